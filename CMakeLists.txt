@@ -1,0 +1,85 @@
+cmake_minimum_required(VERSION 3.22)
+
+# Before project(): once CUDA is enabled, a default for its architectures is ignored.
+include(cmake/CudaArchitectures.cmake)
+
+project(kernelglass VERSION 0.1.0 LANGUAGES C DESCRIPTION "Watch GPU kernels run, and see what they cost")
+
+set(KERNELGLASS_CUDA AUTO CACHE STRING "Build the CUDA kernels: AUTO, ON or OFF")
+set(KERNELGLASS_WINDOW AUTO CACHE STRING "Build the window: AUTO, ON or OFF")
+set(KERNELGLASS_TESTS AUTO CACHE STRING "Build the tests: AUTO, ON or OFF")
+option(KERNELGLASS_WERROR "Treat warnings as errors" OFF)
+option(KERNELGLASS_SANITIZE "Build host code with ASan and UBSan" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/Dependencies.cmake)
+include(cmake/CompileOptions.cmake)
+include(cmake/Kernels.cmake)
+
+# One static library per folder of src/. Each links only to those before it.
+function(add_layer name)
+  cmake_parse_arguments(LAYER "" "" "SOURCES;EXCLUDE;LINK" ${ARGN})
+  file(GLOB_RECURSE found CONFIGURE_DEPENDS src/${name}/*.c)
+  foreach(pattern IN LISTS LAYER_EXCLUDE)
+    list(FILTER found EXCLUDE REGEX "/${pattern}\\.c$")
+  endforeach()
+  add_library(kg_${name} STATIC ${found} ${LAYER_SOURCES})
+  target_link_libraries(kg_${name} PUBLIC kg_options ${LAYER_LINK})
+endfunction()
+
+file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     src/kernels/*/*.cu shaders/* assets/*)
+add_custom_command(
+  OUTPUT embedded.c
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${embedded}" -DOUTPUT=${PROJECT_BINARY_DIR}/embedded.c
+          -P cmake/Embed.cmake
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  DEPENDS ${embedded} cmake/Embed.cmake
+  VERBATIM)
+
+# A part that is left out is replaced by one small file that explains its absence.
+if(HAVE_CUDA)
+  set(device_left_out cuda_absent)
+  set(cuda_runtime CUDA::cudart_static)
+else()
+  set(device_left_out cuda)
+endif()
+if(NOT HAVE_WINDOW)
+  set(render_left_out window window_input keyboard monitors screen field_texture interop interop_absent)
+else()
+  set(render_libraries glfw GLEW::GLEW OpenGL::GL)
+  if(HAVE_CUDA)
+    set(render_left_out window_absent interop_absent)
+  else()
+    set(render_left_out window_absent interop)
+  endif()
+endif()
+
+add_layer(base SOURCES embedded.c LINK m Threads::Threads)
+add_layer(io LINK kg_base PNG::PNG PkgConfig::JANSSON)
+add_layer(device EXCLUDE ${device_left_out} LINK kg_base OpenMP::OpenMP_C ${cuda_runtime})
+add_layer(kernels LINK kg_device)
+add_cuda_kernels(kg_kernels)
+add_layer(demos EXCLUDE "cpu[a-z_]*" LINK kg_kernels)
+add_cpu_kernels(kg_demos)
+add_layer(sim LINK kg_demos)
+add_layer(measure LINK kg_sim kg_io)
+add_layer(render EXCLUDE ${render_left_out} LINK kg_sim kg_io ${render_libraries})
+add_layer(ui LINK kg_measure PkgConfig::CAIRO)
+add_layer(app LINK kg_ui)
+add_layer(cli LINK kg_app kg_render)
+
+add_executable(kernelglass src/main.c)
+target_link_libraries(kernelglass PRIVATE kg_cli)
+
+if(HAVE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,23 @@
+# Writes OUTPUT, a C file that holds FILES and implements base/embedded.h.
+set(arrays "")
+set(table "")
+foreach(path IN LISTS FILES)
+  string(MAKE_C_IDENTIFIER "${path}" name)
+  file(READ "${path}" bytes HEX)
+  string(REGEX REPLACE "(................................)" "\\1\n" bytes "${bytes}")
+  string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${bytes}")
+  string(APPEND arrays "static const unsigned char ${name}[] = {\n${bytes}0};\n")
+  string(APPEND table "  {\"${path}\", (const char *)${name}, sizeof ${name} - 1},\n")
+endforeach()
+file(WRITE "${OUTPUT}" "#include \"base/embedded.h\"
+#include <string.h>
+${arrays}
+static const EmbeddedFile files[] = {
+${table}};
+
+const EmbeddedFile *embedded_find(const char *path) {
+  for (size_t i = 0; i < sizeof files / sizeof files[0]; i++)
+    if (strcmp(files[i].path, path) == 0) return &files[i];
+  return NULL;
+}
+")

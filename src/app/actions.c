@@ -1,0 +1,220 @@
+#include "app/actions.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#include "app/switching.h"
+#include "base/parse.h"
+#include "ui/layout.h"
+
+// Larger grids are for --size: filling one would stall the window for seconds.
+enum { LARGEST_SIDE_BY_KEY = 16384, SMALLEST_SIDE_BY_KEY = 8 };
+
+#define SCRUB_TIME 0.05
+
+static Settings current_settings(const App *app) {
+  return *sim_settings(app_sim(app));
+}
+
+static bool apply(App *app, Settings wanted, Error *error) {
+  return stage_apply(app, app_stage(app), sim_device(app_sim(app)), wanted, error);
+}
+
+static int scaled(int value, int direction) {
+  return direction > 0 ? 2 * value : value / 2;
+}
+
+bool act_turn_demo(App *app, int argument, Error *error) {
+  return app_show_demo(app, (app->current + argument + demo_count()) % demo_count(), error);
+}
+
+bool act_choose_demo(App *app, int argument, Error *error) {
+  return argument >= demo_count() || app_show_demo(app, argument, error);
+}
+
+bool act_next_variant(App *app, int argument, Error *error) {
+  Settings now = current_settings(app);
+  return app_show_variant(app, (int)(now.variant - now.demo->variants + 1) % now.demo->variant_count,
+                          error);
+}
+
+bool act_scale_block_width(App *app, int argument, Error *error) {
+  Extent block = current_settings(app).block;
+  return app_use_block(app, (Extent){scaled(block.width, argument), block.height}, error);
+}
+
+bool act_scale_block_height(App *app, int argument, Error *error) {
+  Extent block = current_settings(app).block;
+  return app_use_block(app, (Extent){block.width, scaled(block.height, argument)}, error);
+}
+
+bool act_type_block(App *app, int argument, Error *error) {
+  // Asking for the present block gives the refusal, if there is one, before anything is typed.
+  app->typing = app_use_block(app, current_settings(app).block, error);
+  app->typed[0] = '\0';
+  return app->typing;
+}
+
+bool act_typed(App *app, Key key, Error *error) {
+  size_t length = strlen(app->typed);
+  bool times = key.code == 'x' || key.code == '*' || key.code == ' ';
+  if (times || (key.code >= '0' && key.code <= '9')) {
+    TEXT_ADD(app->typed, "%c", times ? 'x' : key.code);
+  } else if (key.code == KEY_BACKSPACE && length > 0) {
+    app->typed[length - 1] = '\0';
+  } else if (key.code == KEY_ESCAPE || key.code == KEY_ENTER) {
+    app->typing = false;
+    if (key.code == KEY_ESCAPE || length == 0) return true;
+    Extent block;
+    return parse_extent("the block shape", app->typed, &block, error) &&
+           app_use_block(app, (Extent){block.width, max_int(block.height, 1)}, error);
+  }
+  return true;
+}
+
+bool act_pause(App *app, int argument, Error *error) {
+  app->paused = !app->paused;
+  return true;
+}
+
+bool act_step(App *app, int argument, Error *error) {
+  Sim *sim = app_sim(app);
+  app->paused = true;
+  app->steps_run++;
+  return sim_settings(sim)->demo->playback ? app_seek(app, sim_step(sim) + 1, error)
+                                           : sim_advance(sim, 1, error);
+}
+
+bool act_reset(App *app, int argument, Error *error) {
+  return stage_restart(app_stage(app), error);
+}
+
+bool act_scrub(App *app, int argument, Error *error) {
+  Settings now = current_settings(app);
+  if (!now.demo->playback)
+    return FAIL(error, STATUS_BAD_INPUT,
+                "%s cannot be scrubbed: each step needs the one before. N takes one step",
+                now.demo->name);
+  double step_time = now.problem.parameters[now.demo->playback->step_parameter];
+  return app_seek(app, sim_step(app_sim(app)) + argument * max_int64(llround(SCRUB_TIME / step_time), 1),
+                  error);
+}
+
+bool act_scale_grid(App *app, int argument, Error *error) {
+  Settings wanted = current_settings(app);
+  Extent *size = &wanted.problem.size;
+  *size = (Extent){scaled(size->width, argument), scaled(size->height, argument)};
+  if (argument > 0 && max_int(size->width, size->height) > LARGEST_SIDE_BY_KEY)
+    return FAIL(error, STATUS_BAD_INPUT, "the keys go up to %d cells a side; --size goes further",
+                LARGEST_SIDE_BY_KEY);
+  if (argument < 0 && min_int(size->width, size->height) < SMALLEST_SIDE_BY_KEY)
+    return FAIL(error, STATUS_BAD_INPUT, "the keys go down to %d cells a side; --size goes further",
+                SMALLEST_SIDE_BY_KEY);
+
+  // If the present step is slow already, a larger grid would only shrink back and lose the state.
+  Stage *stage = app_stage(app);
+  double seconds = 4 * sampler_summary(&stage->sampler).median * sim_plan(stage->sim)->least_steps;
+  if (argument > 0 && app->options.live && seconds > SLOWEST_STEP_SECONDS)
+    return FAIL(error, STATUS_BAD_INPUT, "the grid stays as it is: at %s one step would take about %s",
+                pretty_extent(*size).text, format_duration(seconds).text);
+  stage->size_chosen = true;
+  return apply(app, wanted, error);
+}
+
+bool act_next_scene(App *app, int argument, Error *error) {
+  Stage *stage = app_stage(app);
+  Settings now = current_settings(app), wanted = now;
+  const Demo *demo = now.demo;
+  if (demo->scene_count == 1)
+    return FAIL(error, STATUS_BAD_INPUT, "%s has only this scene", demo->name);
+  settings_use_scene(&wanted, &demo->scenes[(now.scene - demo->scenes + 1) % demo->scene_count]);
+  if (!wanted.scene->size.width && app->options.live)
+    wanted.problem.size = app_default_size(sim_device(stage->sim)->facts.kind);
+  if (stage->size_chosen) wanted.problem.size = now.problem.size;
+  if (stage->precision_chosen) wanted.problem.precision = now.problem.precision;
+  app_notify(app, false, "Scene %s. %s", wanted.scene->name, wanted.scene->summary);
+  return apply(app, wanted, error);
+}
+
+bool act_other_device(App *app, int argument, Error *error) {
+  bool on_cpu = sim_device(app_sim(app)) == app->cpu;
+  Device *other = app_device(app, on_cpu ? DEVICE_CUDA : DEVICE_CPU, error);
+  return other && stage_apply(app, app_stage(app), other, current_settings(app), error);
+}
+
+bool act_other_precision(App *app, int argument, Error *error) {
+  Settings wanted = current_settings(app);
+  wanted.problem.precision = wanted.problem.precision == PRECISION_F32 ? PRECISION_F64 : PRECISION_F32;
+  app_stage(app)->precision_chosen = true;
+  return apply(app, wanted, error);
+}
+
+// Pinning what is pinned already lets it go.
+bool act_pin(App *app, int argument, Error *error) {
+  Stage *stage = app_stage(app);
+  Configuration now = configuration_of(stage->sim);
+  if (stage->pinned.seconds > 0 && configuration_equal(stage->pinned.configuration, now)) {
+    stage->pinned = (Baseline){0};
+    return true;
+  }
+  if (!app_settle(app, error)) return false;
+  stage->pinned = (Baseline){now, sampler_summary(&stage->sampler).median};
+  return true;
+}
+
+bool act_block_grid(App *app, int argument, Error *error) {
+  app->show_grid = !app->show_grid;
+  if (app->show_grid) app_notify(app, false, "Each box is one block. The wheel zooms in.");
+  return true;
+}
+
+bool act_source(App *app, int argument, Error *error) {
+  app->show_source = !app->show_source;
+  app->source_scroll = 0;
+  return true;
+}
+
+bool act_scroll_source(App *app, int argument, Error *error) {
+  app->source_scroll = clamp_int(app->source_scroll + argument, 0, app->source_scroll_limit);
+  return true;
+}
+
+bool act_text_size(App *app, int argument, Error *error) {
+  app->text_scale = clamp(round(10 * app->text_scale + argument) / 10, LEAST_TEXT_SCALE, MOST_TEXT_SCALE);
+  return true;
+}
+
+bool act_full_screen(App *app, int argument, Error *error) {
+  app->requests.full_screen = !app->requests.full_screen;
+  return true;
+}
+
+bool act_screenshot(App *app, int argument, Error *error) {
+  app->requests.screenshot = true;
+  return true;
+}
+
+bool act_timings(App *app, int argument, Error *error) {
+  app->show_timings = !app->show_timings;
+  return true;
+}
+
+bool act_help(App *app, int argument, Error *error) {
+  app->show_help = !app->show_help;
+  return true;
+}
+
+// It never quits, because presentation clickers send Escape.
+bool act_close(App *app, int argument, Error *error) {
+  if (app->show_help)
+    app->show_help = false;
+  else
+    app->show_source = false;
+  return true;
+}
+
+bool act_quit(App *app, int argument, Error *error) {
+  app->requests.quit = true;
+  return true;
+}

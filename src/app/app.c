@@ -1,0 +1,69 @@
+// The app's life: starting, ending, and carrying on after the GPU has failed.
+#include <stdlib.h>
+
+#include "app/switching.h"
+
+Extent app_default_size(DeviceKind device) {
+  return device == DEVICE_CUDA ? (Extent){1024, 1024} : (Extent){256, 256};
+}
+
+void app_notify(App *app, bool warning, const char *format, ...) {
+  app->notice = (NoticeView){.warning = warning};
+  va_list arguments;
+  va_start(arguments, format);
+  text_vformat(app->notice.text, sizeof app->notice.text, format, arguments);
+  va_end(arguments);
+  if (app->notice.text[0] >= 'a' && app->notice.text[0] <= 'z') app->notice.text[0] -= 'a' - 'A';
+  app->notice_seconds = warning ? 8 : 3;
+}
+
+App *app_create(Device *device, const Error *why_no_gpu, const Settings *settings,
+                AppOptions options, Error *error) {
+  App *app = allocate_zeroed(1, sizeof *app, error);
+  if (!app) {
+    device_close(device);
+    return NULL;
+  }
+  app->options = options;
+  app->why_no_gpu = *why_no_gpu;
+  app->show_timings = true;
+  app->text_scale = 1;
+  app->current = demo_index(settings->demo);
+  app_stage(app)->size_chosen = options.size_chosen;
+  app_stage(app)->precision_chosen = options.precision_chosen;
+  if (app_take_device(app, device, error) &&
+      stage_apply(app, app_stage(app), device, *settings, error))
+    return app;
+  app_destroy(app);
+  return NULL;
+}
+
+void app_destroy(App *app) {
+  if (!app) return;
+  for (int i = 0; i < MAX_DEMOS; i++)
+    sim_destroy(app->stages[i].sim);
+  device_close(app->gpu);
+  device_close(app->cpu);
+  free(app);
+}
+
+// A fault in a kernel spoils the whole CUDA context, so nothing that was on the card is kept.
+bool app_recover(App *app, Error *error) {
+  if (!app->options.live || !app->gpu || app->gpu_lost) return false;
+  Error cause = *error;
+  note("%s", cause.message);
+  app->gpu_lost = true;
+  error_set(&app->why_no_gpu, STATUS_FAILURE, "the GPU failed; restart to use it again");
+
+  Settings settings = *sim_settings(app_sim(app));
+  for (Stage *stage = app->stages; stage < app->stages + MAX_DEMOS; stage++) {
+    if (!stage->sim || sim_device(stage->sim) != app->gpu) continue;
+    sim_destroy(stage->sim);
+    stage->sim = NULL;
+  }
+  if (!app_sim(app)) settings.problem.size = app_default_size(DEVICE_CPU);
+  Device *cpu = app_device(app, DEVICE_CPU, error);
+  if (!cpu || !stage_apply(app, app_stage(app), cpu, settings, error)) return false;
+  app_notify(app, true, "Carrying on with the CPU. %s", cause.message);
+  return true;
+}

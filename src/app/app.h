@@ -1,0 +1,120 @@
+// What the user sees and does: input changes the state, and the state gives a View.
+#pragma once
+
+#include "app/camera.h"
+#include "app/history.h"
+#include "base/input.h"
+#include "measure/ceilings.h"
+#include "measure/sampler.h"
+#include "ui/view.h"
+
+// One demo's place in the window. It is kept while other demos are shown.
+typedef struct Stage {
+  Sim *sim; // NULL until the demo is first shown.
+  Sampler sampler;
+  Camera camera;
+  History history;
+  ResidualLog residuals;
+  Baseline pinned;
+  double play_position; // In steps, for a demo with playback.
+  // The user's choices outlast a change of scene; defaults follow the scene.
+  bool size_chosen, precision_chosen;
+} Stage;
+
+typedef struct AppOptions {
+  bool shown; // The panels are drawn, so timings are wanted.
+  // Somebody is watching and no frames are being saved: playback loops, a grid that is too slow
+  // shrinks, and if the GPU fails the CPU carries on.
+  bool live;
+  bool size_chosen, precision_chosen;
+  int gpu_index;
+} AppOptions;
+
+// What only the owner of the window can do. It clears each one that it has carried out.
+typedef struct Requests {
+  bool quit, full_screen, screenshot;
+} Requests;
+
+// Figures that change ten times a second at most, so that they can be read.
+typedef struct Figures {
+  double seconds_per_step;
+  double frames_per_second;
+  FrameView frame;
+} Figures;
+
+typedef struct App {
+  AppOptions options;
+  Device *cpu, *gpu; // Either may be NULL until it is wanted.
+  Ceilings ceilings[2]; // By DeviceKind.
+  Error why_no_gpu;
+  bool gpu_lost;
+
+  Stage stages[MAX_DEMOS];
+  int current;
+  int64_t steps_run; // Whatever the demo, and across resets.
+
+  bool paused, show_grid, show_source, show_help, show_timings;
+  double text_scale;
+  int source_scroll, source_scroll_limit;
+  bool typing; // A block shape.
+  char typed[16];
+  NoticeView notice;
+  double notice_seconds; // Left before it goes.
+  Requests requests;
+
+  Button dragging;
+  Target drag_target;
+  double pointer_x, pointer_y;
+
+  Figures figures;
+  FrameView frame_totals;
+  int frames_totalled;
+  double clock, latest_sample;
+} App;
+
+// Takes over `device`, even on failure. `why_no_gpu` is empty unless a GPU was looked for in vain.
+App *app_create(Device *device, const Error *why_no_gpu, const Settings *settings,
+                AppOptions options, Error *error);
+void app_destroy(App *app); // Accepts NULL.
+
+static inline Stage *app_stage(App *app) {
+  return &app->stages[app->current];
+}
+
+static inline Sim *app_sim(const App *app) {
+  return app->stages[app->current].sim;
+}
+
+// The size that a window starts at, when neither the user nor the scene has a wish.
+Extent app_default_size(DeviceKind device);
+
+void app_notify(App *app, bool warning, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+// What cannot be done is explained in a notice. These fail only if a device does.
+bool app_key(App *app, Key key, bool repeated, Error *error);
+bool app_pointer(App *app, const Input *input, Target target, Error *error);
+
+// After a failure: if it was the GPU's and the app is live, carries on with the CPU.
+bool app_recover(App *app, Error *error);
+
+typedef struct Pace {
+  int64_t most_steps;
+  double budget;  // Seconds that the steps may take.
+  double elapsed; // Seconds since the last frame, which sets how far playback moves on;
+  bool jump;      // unless it is to take all of `most_steps` at once.
+} Pace;
+
+// A frame's work is queued, the panels are drawn meanwhile, and then it is waited for.
+bool app_begin_steps(App *app, Pace pace, Error *error);
+bool app_finish_steps(App *app, Error *error);
+// Accounts for a finished frame, and renews the figures that are due.
+bool app_end_frame(App *app, const double seconds[PHASE_COUNT], int64_t steps, Error *error);
+// For a saved picture: measures now what a live window would gather over the next moments.
+bool app_settle(App *app, Error *error);
+
+// `path` is how pixels reach the display, and `why_slow` why not by a faster way.
+void app_view(const App *app, Extent window, const char *path, const char *why_slow, View *view);
+void app_title(const App *app, char *title, size_t size);
+// Where in `area` the field goes, and which part of it is in view.
+Viewport app_viewport(const App *app, Rect area, double unit, Rect *place);

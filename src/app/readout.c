@@ -1,0 +1,89 @@
+#include "app/readout.h"
+
+#include <math.h>
+
+// Closer than this, a ratio says more about noise than about kernels.
+#define SAME_SPEED 1.02
+
+static void describe_launch(const Sim *sim, ReadoutView *view) {
+  const Settings *settings = sim_settings(sim);
+  const Plan *plan = sim_plan(sim);
+  if (!sim_runs_variant(sim)) {
+    view->block = settings->variant->own_shape ? (Label){"own shape"} : pretty_extent(settings->block);
+    TEXT_SET(view->launch, "shown only: the CPU path runs, on %d thread%s",
+             sim_device(sim)->facts.processors, sim_device(sim)->facts.processors == 1 ? "" : "s");
+    return;
+  }
+  view->block = pretty_extent(plan->block);
+  TEXT_SET(view->launch, "%s%s blocks of %zu threads",
+           settings->variant->own_shape ? "its own shape: " : "", pretty_extent(plan->grid).text,
+           extent_area(plan->block));
+  if (plan->steps_per_pass > 1) TEXT_ADD(view->launch, ", %d steps a pass", plan->steps_per_pass);
+}
+
+// Grids of different sizes are compared cell for cell.
+static void describe_ratio(const Stage *stage, double seconds, ReadoutView *view) {
+  const Baseline *pinned = &stage->pinned;
+  Configuration now = configuration_of(stage->sim), then = pinned->configuration;
+  if (pinned->seconds <= 0) {
+    return;
+  }
+  if (configuration_equal(now, then)) {
+    TEXT_SET(view->ratio, "pinned");
+    TEXT_SET(view->relation, "as the baseline");
+    return;
+  }
+  bool sizes_differ = !extent_equal(now.size, then.size);
+  double ratio = pinned->seconds / (double)extent_area(then.size) /
+                 (seconds / (double)extent_area(now.size));
+  double factor = fmax(ratio, 1 / ratio);
+  bool same = factor < SAME_SPEED;
+  view->slower = ratio < 1 && !same;
+  Label figure = format_figure(factor);
+  if (factor < 99.5) TEXT_SET(figure.text, factor < 1.95 ? "%.2f" : factor < 9.95 ? "%.1f" : "%.0f", factor);
+  if (same)
+    TEXT_SET(view->ratio, "as fast");
+  else
+    TEXT_SET(view->ratio, "%s× %s", figure.text, view->slower ? "slower" : "faster");
+  TEXT_SET(view->relation, "%s%s pinned", sizes_differ ? "per cell " : "", same ? "as" : "than");
+  configuration_label(then, sizes_differ, now.precision != then.precision, view->baseline,
+                      sizeof view->baseline);
+}
+
+static void describe_rates(Rates rates, const Ceilings *ceilings, ReadoutView *view) {
+  TEXT_SET(view->cell_rate, "%s GCell/s", format_figure(rates.cells / 1e9).text);
+  TEXT_SET(view->byte_rate, "%s GB/s%s", format_figure(rates.bytes / 1e9).text,
+           rates.effective ? " effective" : "");
+  if (ceilings->copy_bytes_per_second <= 0) return;
+  double share = view->share_of_copy = rates.bytes / ceilings->copy_bytes_per_second;
+  if (share >= 1.5)
+    TEXT_ADD(view->byte_rate, ", %.1f× a copy", share);
+  else
+    TEXT_ADD(view->byte_rate, share < 0.0995 ? ", %.2g%% of a copy" : ", %.0f%% of a copy", 100 * share);
+}
+
+void readout_view(const App *app, ReadoutView *view) {
+  const Stage *stage = &app->stages[app->current];
+  const Settings *settings = sim_settings(stage->sim);
+  bool on_cpu = !sim_runs_variant(stage->sim);
+  view->variant_count = settings->demo->variant_count;
+  view->variant = (int)(settings->variant - settings->demo->variants);
+  for (int i = 0; i < view->variant_count; i++)
+    view->variants[i] = settings->demo->variants[i].name;
+  describe_launch(stage->sim, view);
+  view->caption = on_cpu ? "per CPU step" : "per step";
+  view->hidden = !app->show_timings;
+  TEXT_SET(view->sentence, "%s", settings->variant->idea);
+
+  double seconds = app->figures.seconds_per_step;
+  if (view->hidden || seconds <= 0) return;
+  const Ceilings *ceilings = &app->ceilings[sim_device(stage->sim)->facts.kind];
+  Rates rates = rates_of(stage->sim, ceilings, seconds);
+  view->seconds = seconds;
+  describe_ratio(stage, seconds, view);
+  describe_rates(rates, ceilings, view);
+  if (rates.launch_bound)
+    TEXT_ADD(view->sentence, " Launching takes most of this time.");
+  else if (rates.fits_in_cache && !on_cpu && !settings->demo->playback)
+    TEXT_ADD(view->sentence, " This grid fits in the L2 cache.");
+}

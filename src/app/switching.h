@@ -1,0 +1,24 @@
+// Changing what a stage runs. As much state as the change allows is kept, and a change that
+// cannot be made (STATUS_BAD_INPUT) leaves everything as it was.
+#pragma once
+
+#include "app/app.h"
+
+#define SLOWEST_STEP_SECONDS 0.1
+
+bool app_take_device(App *app, Device *device, Error *error);
+// Opens it at its first use. A GPU that is not to be had is STATUS_BAD_INPUT.
+Device *app_device(App *app, DeviceKind kind, Error *error);
+
+bool stage_apply(App *app, Stage *stage, Device *device, Settings wanted, Error *error);
+bool stage_restart(Stage *stage, Error *error);
+
+bool app_show_demo(App *app, int index, Error *error);
+bool app_show_variant(App *app, int index, Error *error);
+bool app_use_block(App *app, Extent block, Error *error);
+bool app_seek(App *app, int64_t step, Error *error); // Pauses there.
+
+// Turns a refusal into a notice, and passes a failure on.
+bool app_explain(App *app, bool done, Error *error);
+
+int64_t loop_steps(const Settings *settings); // Of a demo with playback.

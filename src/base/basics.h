@@ -1,0 +1,91 @@
+// Small types that every layer shares, kernels included.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+// For the few functions that the CPU and the GPU must compute alike.
+#ifdef __CUDACC__
+#define HOST_DEVICE static inline __host__ __device__
+#else
+#define HOST_DEVICE static inline __attribute__((always_inline))
+#endif
+
+typedef struct Extent {
+  int width, height;
+} Extent;
+
+typedef struct Rect {
+  int x, y, width, height;
+} Rect;
+
+typedef enum Precision { PRECISION_F32, PRECISION_F64, PRECISION_COUNT } Precision;
+
+// With sides up to this, no count of cells or bytes can overflow 64 bits.
+enum { MAX_SIDE = 1 << 20 };
+
+HOST_DEVICE int min_int(int a, int b) {
+  return a < b ? a : b;
+}
+
+HOST_DEVICE int max_int(int a, int b) {
+  return a > b ? a : b;
+}
+
+HOST_DEVICE int clamp_int(int value, int low, int high) {
+  return min_int(max_int(value, low), high);
+}
+
+HOST_DEVICE int ceil_div(int count, int group) {
+  return (count + group - 1) / group;
+}
+
+static inline int64_t min_int64(int64_t a, int64_t b) {
+  return a < b ? a : b;
+}
+
+static inline int64_t max_int64(int64_t a, int64_t b) {
+  return a > b ? a : b;
+}
+
+static inline double clamp(double value, double low, double high) {
+  return value < low ? low : (value > high ? high : value);
+}
+
+HOST_DEVICE size_t extent_area(Extent extent) {
+  return (size_t)extent.width * (size_t)extent.height;
+}
+
+HOST_DEVICE size_t extent_index(Extent extent, int x, int y) {
+  return (size_t)y * (size_t)extent.width + (size_t)x;
+}
+
+static inline bool extent_equal(Extent a, Extent b) {
+  return a.width == b.width && a.height == b.height;
+}
+
+static inline bool rect_contains(Rect rect, double x, double y) {
+  return x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;
+}
+
+static inline size_t precision_bytes(Precision precision) {
+  return precision == PRECISION_F64 ? sizeof(double) : sizeof(float);
+}
+
+static inline const char *precision_name(Precision precision) {
+  return precision == PRECISION_F64 ? "f64" : "f32";
+}
+
+static inline double real_load(const void *values, Precision precision, size_t i) {
+  return precision == PRECISION_F64 ? ((const double *)values)[i] : ((const float *)values)[i];
+}
+
+static inline void real_store(void *values, Precision precision, size_t i, double value) {
+  if (precision == PRECISION_F64)
+    ((double *)values)[i] = value;
+  else
+    ((float *)values)[i] = (float)value;
+}

@@ -1,0 +1,76 @@
+#include "cli/choices.h"
+
+#include "base/parse.h"
+#include "measure/describe.h"
+
+static bool choose_precision(const char *text, Precision *precision, Error *error) {
+  const char *names[] = {precision_name(PRECISION_F32), precision_name(PRECISION_F64)};
+  int index = PARSE_NAME("precision", text, names, COUNT_OF(names), error);
+  if (index >= 0) *precision = (Precision)index;
+  return index >= 0;
+}
+
+bool choose_settings(const Options *options, Settings *settings, Error *error) {
+  if (options->operand_count > 1)
+    return FAIL(error, STATUS_BAD_INPUT, "unexpected argument '%s' after the demo's name",
+                options->operands[1]);
+  const Demo *demo = options->operand_count ? demo_find(options->operands[0], error) : demo_at(0);
+  if (!demo) return false;
+  *settings = settings_default(demo);
+  if (options->values[OPTION_SCENE]) {
+    const Scene *scene = scene_find(demo, options->values[OPTION_SCENE], error);
+    if (!scene) return false;
+    settings_use_scene(settings, scene);
+  }
+  for (int i = 0; i < options->assignment_count; i++)
+    if (!settings_assign(settings, options->assignments[i], error)) return false;
+  const char *precision = options->values[OPTION_PRECISION];
+  return !precision || choose_precision(precision, &settings->problem.precision, error);
+}
+
+bool choose_size(const char *text, Extent *size, Error *error) {
+  if (!parse_extent("--size", text, size, error)) return false;
+  if (size->height == 0) size->height = size->width;
+  return true;
+}
+
+bool choose_block(const char *text, Extent *block, Error *error) {
+  if (!parse_extent("--block", text, block, error)) return false;
+  if (block->height == 0) block->height = 1;
+  return true;
+}
+
+bool refuse_block_for(const Variant *variant, Error *error) {
+  return FAIL(error, STATUS_BAD_INPUT,
+              "--block does not apply to the %s variant, which chooses its own launch shape",
+              variant->name);
+}
+
+bool choose_configuration(const Options *options, Settings *settings, Error *error) {
+  const char *variant = options->values[OPTION_VARIANT], *block = options->values[OPTION_BLOCK];
+  const char *size = options->values[OPTION_SIZE];
+  if (variant) settings->variant = variant_find(settings->demo, variant, error);
+  if (!settings->variant) return false;
+  if (block && settings->variant->own_shape) return refuse_block_for(settings->variant, error);
+  return (!block || choose_block(block, &settings->block, error)) &&
+         (!size || choose_size(size, &settings->problem.size, error));
+}
+
+bool choose_device(const Options *options, DeviceChoice *choice, Error *error) {
+  const char *text = options->values[OPTION_DEVICE];
+  return device_choice_parse(text ? text : "auto", choice, error);
+}
+
+Device *open_chosen_device(DeviceChoice choice, Error *why_no_gpu, Error *error) {
+  Device *device = device_open(choice, why_no_gpu, error);
+  if (device && why_no_gpu->status) note("computing on the CPU: %s", why_no_gpu->message);
+  return device;
+}
+
+json_t *describe_run(const Options *options, const Settings *settings, const DeviceFacts *device) {
+  return document_merge(document_create(),
+                        json_pack("{so so so}", "command",
+                                  describe_command(options->argument_count, options->arguments),
+                                  "settings", describe_settings(settings), "device",
+                                  describe_device(device)));
+}

@@ -1,0 +1,23 @@
+// From option text to the settings and device that the commands share.
+#pragma once
+
+#include "cli/options.h"
+#include "demos/settings.h"
+#include "sim/choose_device.h"
+
+// The demo that the only operand names, or the first if there is none; its scene, precision and
+// parameters. Variant, block and size are left to the command, which may take lists of them.
+bool choose_settings(const Options *options, Settings *settings, Error *error);
+
+bool choose_size(const char *text, Extent *size, Error *error);
+bool choose_block(const char *text, Extent *block, Error *error);
+// The one variant, block and size that the options name, if they do.
+bool choose_configuration(const Options *options, Settings *settings, Error *error);
+bool refuse_block_for(const Variant *variant, Error *error); // Always false.
+
+bool choose_device(const Options *options, DeviceChoice *choice, Error *error);
+// Says so on standard error if an automatic choice falls back to the CPU.
+Device *open_chosen_device(DeviceChoice choice, Error *why_no_gpu, Error *error);
+
+// The keys that every document about a run starts with.
+struct json_t *describe_run(const Options *options, const Settings *settings, const DeviceFacts *device);

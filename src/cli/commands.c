@@ -1,0 +1,94 @@
+#include "cli/commands.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "base/parse.h"
+#include "demos/demo.h"
+#include "io/document.h"
+
+static const struct {
+  const char *name, *usage, *summary;
+  Command *run;
+} commands[COMMAND_COUNT] = {
+    [COMMAND_RUN] = {"a demo's run", "[DEMO] [options]",
+                     "open the window; or, with --headless --steps N --out DIR, write frames",
+                     command_run},
+    [COMMAND_COMPARE] = {"compare", "compare RESULT REFERENCE",
+                         "check two files or two folders of frames against each other",
+                         command_compare},
+    [COMMAND_BENCH] = {"bench", "bench DEMO",
+                       "verify and time the variants; --variant, --block and --size take lists",
+                       command_bench},
+    [COMMAND_LIST] = {"list", "list", "the demos with their scenes, variants and parameters",
+                      command_list},
+};
+
+static void print_help(CommandId only) {
+  printf("kernelglass: watch GPU kernels run, and see what each choice costs\n\nUsage:\n");
+  for (CommandId i = 0; i < COMMAND_COUNT; i++)
+    if (only == COMMAND_COUNT || only == i)
+      printf("  kernelglass %s\n      %s\n", commands[i].usage, commands[i].summary);
+  printf("\nDemos:\n");
+  for (int i = 0; i < demo_count(); i++)
+    printf("  %-10s %s\n", demo_at(i)->name, demo_at(i)->summary);
+  printf("\nOptions:\n");
+  options_print(only);
+  printf("\nIn the window, H shows the keys.\nExit status: 0 done; 1 a difference was found; "
+         "2 bad usage or input; 3 device or I/O failure.\n");
+}
+
+static bool print_version(const Options *options, Error *error) {
+  if (!options->values[OPTION_JSON]) {
+    printf("kernelglass %s\n", KERNELGLASS_VERSION);
+    return true;
+  }
+  json_t *document = document_create();
+  bool ok = document_print(document, error);
+  json_decref(document);
+  return ok;
+}
+
+// The first operand is a command or a demo, and a misspelling may be of either.
+static bool take_command(Options *options, CommandId *command, Error *error) {
+  *command = COMMAND_RUN;
+  if (options->operand_count == 0) return true;
+  const char *names[COMMAND_COUNT + MAX_DEMOS];
+  int count = 0;
+  for (int i = COMMAND_RUN + 1; i < COMMAND_COUNT; i++)
+    names[count++] = commands[i].name;
+  for (int i = 0; i < demo_count(); i++)
+    names[count++] = demo_at(i)->name;
+  int index = PARSE_NAME("command or demo", options->operands[0], names, count, error);
+  if (index < 0) return false;
+  if (index + 1 >= COMMAND_COUNT) return true;
+  *command = (CommandId)(index + 1);
+  memmove(options->operands, options->operands + 1,
+          (size_t)--options->operand_count * sizeof *options->operands);
+  return true;
+}
+
+static bool dispatch(int count, char **arguments, Error *error) {
+  Options options;
+  CommandId command;
+  if (!options_parse(count, arguments, &options, error) || !take_command(&options, &command, error))
+    return false;
+  if (options.values[OPTION_VERSION]) return print_version(&options, error);
+  if (options.values[OPTION_HELP]) {
+    print_help(command == COMMAND_RUN ? COMMAND_COUNT : command);
+    return true;
+  }
+  return options_check(&options, command, commands[command].name, error) &&
+         commands[command].run(&options, error);
+}
+
+Status cli_main(int count, char **arguments) {
+  Error error = {0};
+  bool ok = dispatch(count, arguments, &error);
+  // One check covers every printf: a stream remembers that a write has failed.
+  if ((fflush(stdout) != 0 || ferror(stdout)) && (ok || error.status == STATUS_DIFFERENT))
+    ok = FAIL(&error, STATUS_FAILURE, "cannot write to standard output: %s", strerror(errno));
+  if (ok) return STATUS_OK;
+  if (error.message[0]) note("%s", error.message);
+  return error.status;
+}

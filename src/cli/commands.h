@@ -1,0 +1,12 @@
+// The commands. Their options have been checked, and the command's own name is not an operand.
+#pragma once
+
+#include "cli/options.h"
+
+// A difference that `compare` or a check finds is an error of STATUS_DIFFERENT.
+typedef bool Command(const Options *options, Error *error);
+
+Command command_run, command_compare, command_bench, command_list;
+
+// Runs a whole command line, and reports any error on standard error.
+Status cli_main(int count, char **arguments);

@@ -1,0 +1,82 @@
+// kernelglass compare RESULT REFERENCE
+#include "base/parse.h"
+#include "cli/choices.h"
+#include "cli/commands.h"
+#include "cli/compare/comparison.h"
+
+static bool read_tolerance(const Options *options, OptionId option, double *value, Error *error) {
+  const char *text = options->values[option], *name = option_name(option);
+  if (text && !parse_number(name, text, value, error)) return false;
+  return *value >= 0 || FAIL(error, STATUS_BAD_INPUT, "%s cannot be negative, but is %s", name, text);
+}
+
+// A picture among the inputs would replace a frame, or be taken for one next time.
+static bool check_diff_path(const Comparison *comparison, Error *error) {
+  const char *path = comparison->diff_path, *inputs[] = {comparison->result, comparison->reference};
+  Path folder = path_folder(path);
+  for (int i = 0; i < COUNT_OF(inputs); i++)
+    if (paths_are_one_file(path, inputs[i]) ||
+        (text_ends_with(path, ".png") && paths_are_one_file(folder.text, inputs[i])))
+      return FAIL(error, STATUS_BAD_INPUT, "--diff '%s' would write into '%s', which is being compared",
+                  path, inputs[i]);
+  return true;
+}
+
+static bool read_comparison(const Options *options, Comparison *comparison, Error *error) {
+  if (options->operand_count != 2)
+    return FAIL(error, STATUS_BAD_INPUT, "compare takes RESULT and REFERENCE: two files or two folders");
+  comparison->result = options->operands[0];
+  comparison->reference = options->operands[1];
+  comparison->prints = !options->values[OPTION_JSON];
+  comparison->diff_path = options->values[OPTION_DIFF];
+  CompareOptions *chosen = &comparison->options;
+  chosen->tolerance_given = options->values[OPTION_ATOL] || options->values[OPTION_RTOL];
+  const char *size = options->values[OPTION_SIZE];
+  if (!read_tolerance(options, OPTION_ATOL, &chosen->tolerance.absolute, error) ||
+      !read_tolerance(options, OPTION_RTOL, &chosen->tolerance.relative, error) ||
+      (size && !choose_size(size, &chosen->size, error)))
+    return false;
+  if (!path_exists(comparison->reference))
+    return FAIL(error, STATUS_BAD_INPUT, "the reference '%s' does not exist", comparison->reference);
+  if (path_exists(comparison->result) &&
+      path_is_folder(comparison->result) != path_is_folder(comparison->reference))
+    return FAIL(error, STATUS_BAD_INPUT, "compare takes two files or two folders, not one of each");
+  if (paths_are_one_file(comparison->result, comparison->reference))
+    note("'%s' is being compared with itself", comparison->result);
+  return !comparison->diff_path || check_diff_path(comparison, error);
+}
+
+static bool conclude(const Options *options, const Comparison *comparison, Error *error) {
+  if (!comparison->files || !comparison->problems) return FAIL_NO_MEMORY(error);
+  bool match = comparison->compared > 0 && !comparison->different && !json_array_size(comparison->problems);
+  if (comparison->worst_picture.pixels &&
+      !(folder_create(path_folder(comparison->diff_path).text, error) &&
+        image_write_png(comparison->diff_path, &comparison->worst_picture, error)))
+    return false;
+  if (options->values[OPTION_JSON]) {
+    json_t *document = document_merge(
+        document_create(),
+        json_pack("{s{so so} sn sb sO sO}", "settings", "result", document_text(comparison->result),
+                  "reference", document_text(comparison->reference), "device", "match", match,
+                  "problems", comparison->problems, "files", comparison->files));
+    bool printed = document_print(document, error);
+    json_decref(document);
+    if (!printed) return false;
+  } else if (path_is_folder(comparison->reference)) {
+    printf("%s: %s of %s frames match\n", match ? "MATCH" : "DIFFERENT",
+           format_count(comparison->compared - comparison->different).text,
+           format_count(comparison->compared).text);
+  }
+  return match || FAIL(error, STATUS_DIFFERENT, "%s", "");
+}
+
+bool command_compare(const Options *options, Error *error) {
+  Comparison comparison = {.files = json_array(), .problems = json_array()};
+  bool ok = read_comparison(options, &comparison, error) &&
+            (path_is_folder(comparison.reference) ? compare_folders : compare_files)(&comparison, error) &&
+            conclude(options, &comparison, error);
+  json_decref(comparison.files);
+  json_decref(comparison.problems);
+  image_release(&comparison.worst_picture);
+  return ok;
+}

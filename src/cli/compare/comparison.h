@@ -1,0 +1,19 @@
+// One comparison of two files or two folders, as it gathers its findings.
+#pragma once
+
+#include "cli/compare/pair.h"
+
+typedef struct Comparison {
+  const char *result, *reference;
+  CompareOptions options;
+  bool prints;           // Findings, as they come.
+  const char *diff_path; // A .png for the worst frame, or a folder for each that differs. Optional.
+
+  json_t *files, *problems; // Problems of the run as a whole.
+  int64_t compared, different;
+  Image worst_picture;
+  double worst_badness;
+} Comparison;
+
+bool compare_files(Comparison *comparison, Error *error);
+bool compare_folders(Comparison *comparison, Error *error);

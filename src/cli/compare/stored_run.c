@@ -1,0 +1,139 @@
+#include "cli/compare/stored_run.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/file.h"
+
+static int by_stem(const void *left, const void *right) {
+  return strverscmp(((const StoredFrame *)left)->stem, ((const StoredFrame *)right)->stem);
+}
+
+static StoredFrame *add_frame(StoredRun *run, const char *name, Error *error) {
+  if (run->count == run->capacity) {
+    size_t capacity = 2 * run->capacity + 64;
+    StoredFrame *frames = realloc(run->frames, capacity * sizeof *frames);
+    if (!frames) return (void)FAIL_NO_MEMORY(error), NULL;
+    run->frames = frames;
+    run->capacity = capacity;
+  }
+  char *stem = strndup(name, (size_t)(strrchr(name, '.') - name));
+  if (!stem) return (void)FAIL_NO_MEMORY(error), NULL;
+  run->frames[run->count] = (StoredFrame){.stem = stem};
+  return &run->frames[run->count++];
+}
+
+static bool add_file(const char *name, void *context, Error *error) {
+  StoredRun *run = context;
+  FrameFormat format;
+  int64_t index;
+  // Beside a run.json, other pictures (a saved difference, say) are not part of the run.
+  bool is_frame = run->record ? frame_file_parse(name, &index, &format)
+                              : name[0] != '.' && frame_format_of(name, &format);
+  if (!is_frame) return true;
+  StoredFrame *frame = add_frame(run, name, error);
+  if (frame) frame->files[format] = strdup(name);
+  return frame && (frame->files[format] || FAIL_NO_MEMORY(error));
+}
+
+static void release_frame(StoredFrame *frame) {
+  free(frame->stem);
+  for (int i = 0; i < FORMAT_COUNT; i++)
+    free(frame->files[i]);
+}
+
+// Every file and every entry was added as a frame of its own; those of one name become one.
+static void merge_frames(StoredRun *run) {
+  if (run->count == 0) return;
+  qsort(run->frames, run->count, sizeof *run->frames, by_stem);
+  StoredFrame *kept = run->frames;
+  for (StoredFrame *frame = kept + 1; frame < run->frames + run->count; frame++) {
+    if (by_stem(kept, frame) != 0) {
+      *++kept = *frame;
+      continue;
+    }
+    if (frame->entry) kept->entry = frame->entry;
+    for (int i = 0; i < FORMAT_COUNT; i++) {
+      if (kept->files[i]) continue;
+      kept->files[i] = frame->files[i];
+      frame->files[i] = NULL;
+    }
+    release_frame(frame);
+  }
+  run->count = (size_t)(kept - run->frames) + 1;
+}
+
+static bool read_record(const char *folder, StoredRun *run, Error *error) {
+  Path path;
+  if (!path_join(&path, folder, RUN_RECORD_NAME, error)) return false;
+  if (!path_exists(path.text)) return true;
+  run->record = document_read(path.text, error);
+  return run->record && (json_is_array(json_object_get(run->record, "frames")) ||
+                         FAIL(error, STATUS_BAD_INPUT, "'%s' has no list of frames", path.text));
+}
+
+bool stored_run_read(const char *folder, StoredRun *run, Error *error) {
+  run->folder = folder;
+  if (!read_record(folder, run, error) || !folder_visit(folder, add_file, run, error)) return false;
+  const json_t *entries = json_object_get(run->record, "frames");
+  for (size_t i = 0; i < json_array_size(entries); i++) {
+    StoredFrame *frame = add_frame(run, frame_file_name((int64_t)i, FORMAT_NPY).text, error);
+    if (!frame) return false;
+    frame->entry = json_array_get(entries, i);
+  }
+  merge_frames(run);
+  return true;
+}
+
+void stored_run_release(StoredRun *run) {
+  for (size_t i = 0; i < run->count; i++)
+    release_frame(&run->frames[i]);
+  free(run->frames);
+  json_decref(run->record);
+}
+
+const StoredFrame *stored_run_find(const StoredRun *run, const char *stem) {
+  StoredFrame key = {.stem = (char *)stem};
+  return run->count ? bsearch(&key, run->frames, run->count, sizeof key, by_stem) : NULL;
+}
+
+bool stored_run_lists(const StoredRun *run, FrameFormat format) {
+  const json_t *formats = json_object_get(run->record, "formats");
+  for (size_t i = 0; i < json_array_size(formats); i++) {
+    const char *name = json_string_value(json_array_get(formats, i));
+    if (name && strcmp(name, frame_format_names[format]) == 0) return true;
+  }
+  return false;
+}
+
+bool stored_run_has_fields(const StoredRun *run) {
+  for (size_t i = 0; i < run->count; i++)
+    if (run->frames[i].files[FORMAT_NPY] || run->frames[i].files[FORMAT_BIN]) return true;
+  return stored_run_lists(run, FORMAT_NPY) || stored_run_lists(run, FORMAT_BIN);
+}
+
+FieldFacts stored_run_facts(const StoredRun *run, const StoredFrame *frame) {
+  FieldFacts facts = {.type = ELEMENT_F64};
+  if (!frame->entry) return facts;
+  const json_t *settings = json_object_get(frame->entry, "settings");
+  if (!settings) settings = json_object_get(run->record, "settings");
+  const char *precision = json_string_value(json_object_get(settings, "precision"));
+  if (document_read_extent(json_object_get(settings, "size"), &facts.size) && precision &&
+      strcmp(precision, precision_name(PRECISION_F32)) == 0)
+    facts.type = ELEMENT_F32;
+  return facts;
+}
+
+FieldFacts facts_beside(const char *path) {
+  StoredRun run = {0};
+  StoredFrame frame = {0};
+  Error ignored; // The file can be compared without it.
+  int64_t index;
+  FrameFormat format;
+  if (frame_file_parse(path_name(path), &index, &format) &&
+      read_record(path_folder(path).text, &run, &ignored))
+    frame.entry = json_array_get(json_object_get(run.record, "frames"), (size_t)index);
+  FieldFacts facts = stored_run_facts(&run, &frame);
+  stored_run_release(&run);
+  return facts;
+}

@@ -1,0 +1,39 @@
+// A folder of frames as `compare` finds it, with its run.json if it has one.
+#pragma once
+
+#include "io/array.h"
+#include "io/document.h"
+#include "io/frame_files.h"
+
+// The files of one frame, which share a name but for the ending.
+typedef struct StoredFrame {
+  char *stem;
+  char *files[FORMAT_COUNT]; // NULL where there is none.
+  const json_t *entry;       // In run.json, if it is listed there.
+} StoredFrame;
+
+typedef struct StoredRun {
+  const char *folder;
+  json_t *record;
+  StoredFrame *frames; // In order. Includes those that run.json lists but that have no file.
+  size_t count, capacity;
+} StoredRun;
+
+// The run starts zeroed, and is released even after a failure.
+bool stored_run_read(const char *folder, StoredRun *run, Error *error);
+void stored_run_release(StoredRun *run);
+const StoredFrame *stored_run_find(const StoredRun *run, const char *stem);
+
+// Whether its frames should each have a file of this format, or a field file of either.
+bool stored_run_lists(const StoredRun *run, FrameFormat format);
+bool stored_run_has_fields(const StoredRun *run);
+
+// What is known of a field beyond its own file.
+typedef struct FieldFacts {
+  Extent size; // 0 if nothing is.
+  ElementType type;
+} FieldFacts;
+
+FieldFacts stored_run_facts(const StoredRun *run, const StoredFrame *frame);
+// From the run.json beside the file, if that lists it.
+FieldFacts facts_beside(const char *path);

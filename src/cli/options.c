@@ -1,0 +1,117 @@
+#include "cli/options.h"
+
+#include <getopt.h>
+#include <string.h>
+
+#include "base/parse.h"
+#include "base/text.h"
+
+enum {
+  RUN = 1 << COMMAND_RUN,
+  COMPARE = 1 << COMMAND_COMPARE,
+  BENCH = 1 << COMMAND_BENCH,
+  TIMING = BENCH,
+  DEMO = RUN | TIMING,
+  ALL = (1 << COMMAND_COUNT) - 1,
+};
+
+// Above every character, which getopt also returns.
+enum { FIRST_CODE = 256, OPERAND = 1 };
+
+static const struct {
+  const char *name, *value;
+  int commands;
+  const char *help;
+} table[OPTION_COUNT] = {
+    [OPTION_DEVICE] = {"--device", "NAME", DEMO, "auto, cuda, cuda:N or cpu (auto)"},
+    [OPTION_VARIANT] = {"--variant", "NAME", DEMO, "the kernel: naive, shared, tuned"},
+    [OPTION_BLOCK] = {"--block", "WxH", DEMO, "threads per block (32x8); N is Nx1"},
+    [OPTION_SIZE] = {"--size", "WxH", DEMO | COMPARE, "cells; N is NxN"},
+    [OPTION_PRECISION] = {"--precision", "f32|f64", DEMO, "f32 unless the scene says otherwise"},
+    [OPTION_SCENE] = {"--scene", "NAME", DEMO, "the starting state"},
+    [OPTION_SET] = {"--set", "NAME=VALUE", DEMO, "a parameter of the demo; may be repeated"},
+    [OPTION_HEADLESS] = {"--headless", NULL, RUN, "run without a window"},
+    [OPTION_STEPS] = {"--steps", "N", RUN, "stop after N steps"},
+    [OPTION_STEPS_PER_FRAME] = {"--steps-per-frame", "K", RUN, "frame k holds k*K steps"},
+    [OPTION_OUT] = {"--out", "DIR", RUN, "the folder to write to"},
+    [OPTION_FORMAT] = {"--format", "LIST", RUN, "of png, npy and bin (png,npy)"},
+    [OPTION_FORCE] = {"--force", NULL, RUN, "replace an earlier run in that folder"},
+    [OPTION_OVERLAY] = {"--overlay", NULL, RUN, "PNGs show the whole window"},
+    [OPTION_WINDOW] = {"--window", "WxH", RUN, "the window's size"},
+    [OPTION_KEYS] = {"--keys", "\"v Right Tab\"", RUN, "keys to press, one per frame"},
+    [OPTION_PRESENT] = {"--present", "MODE", RUN, "how pixels reach GL: auto, interop or copy"},
+    [OPTION_MONITOR] = {"--monitor", "N", RUN, "where full screen goes, from 0"},
+    [OPTION_ATOL] = {"--atol", "X", COMPARE, "absolute tolerance"},
+    [OPTION_RTOL] = {"--rtol", "X", COMPARE, "tolerance relative to each reference cell"},
+    [OPTION_DIFF] = {"--diff", "PATH", COMPARE, "draw the difference: a .png file, or a folder"},
+    [OPTION_COLD] = {"--cold", NULL, TIMING, "flush the L2 cache before each pass"},
+    [OPTION_JSON] = {"--json", NULL, ALL, "one JSON document on standard output"},
+    [OPTION_HELP] = {"--help", NULL, ALL, "this text; after a command, that command's"},
+    [OPTION_VERSION] = {"--version", NULL, ALL, "the version"},
+};
+
+const char *option_name(OptionId option) {
+  return table[option].name;
+}
+
+static bool add_to(const char **list, int *count, int most, const char *value, Error *error) {
+  if (*count == most)
+    return FAIL(error, STATUS_BAD_INPUT, "too many arguments, from '%s' on", value);
+  list[(*count)++] = value;
+  return true;
+}
+
+// getopt accepts abbreviations, but a script that used one would break when an option is added.
+static int exact_option(const char *argument, Error *error) {
+  char name[64];
+  parse_next_item(&argument, "=", name, sizeof name);
+  int option = PARSE_NAME("option", name, table, OPTION_COUNT, error);
+  if (option < 0) TEXT_ADD(error->message, " (see kernelglass --help)");
+  return option;
+}
+
+static bool take_option(Options *options, int code, const char *argument, Error *error) {
+  int option = code == 'h' ? OPTION_HELP : exact_option(argument, error);
+  if (option < 0) return false;
+  const char *name = table[option].name, *value = table[option].value ? optarg : "";
+  if (code == '?') return FAIL(error, STATUS_BAD_INPUT, "%s takes no value", name);
+  if (table[option].value && (code == ':' || !value || !*value || strncmp(value, "--", 2) == 0))
+    return FAIL(error, STATUS_BAD_INPUT, "%s needs a value: %s %s", name, name, table[option].value);
+  options->values[option] = value;
+  return option != OPTION_SET ||
+         add_to(options->assignments, &options->assignment_count, MAX_ASSIGNMENTS, value, error);
+}
+
+bool options_parse(int count, char **arguments, Options *options, Error *error) {
+  *options = (Options){.argument_count = count, .arguments = arguments};
+  struct option longs[OPTION_COUNT + 1] = {{0}};
+  for (int i = 0; i < OPTION_COUNT; i++)
+    longs[i] = (struct option){table[i].name + 2, table[i].value ? required_argument : no_argument,
+                               NULL, FIRST_CODE + i};
+  optind = 0; // Starts afresh.
+  for (int at = 1, code; (code = getopt_long(count, arguments, "-:h", longs, NULL)) != -1; at = optind)
+    if (!(code == OPERAND
+              ? add_to(options->operands, &options->operand_count, MAX_OPERANDS, optarg, error)
+              : take_option(options, code, arguments[at], error)))
+      return false;
+  for (int i = optind; i < count; i++) // After "--".
+    if (!add_to(options->operands, &options->operand_count, MAX_OPERANDS, arguments[i], error))
+      return false;
+  return true;
+}
+
+bool options_check(const Options *options, CommandId command, const char *command_name, Error *error) {
+  for (int i = 0; i < OPTION_COUNT; i++)
+    if (options->values[i] && !(table[i].commands & 1 << command))
+      return FAIL(error, STATUS_BAD_INPUT, "%s does not apply to %s", table[i].name, command_name);
+  return true;
+}
+
+void options_print(CommandId command) {
+  for (int i = 0; i < OPTION_COUNT; i++) {
+    if (command != COMMAND_COUNT && !(table[i].commands & 1 << command)) continue;
+    char usage[64];
+    TEXT_SET(usage, "%s %s", table[i].name, table[i].value ? table[i].value : "");
+    printf("  %-24s %s\n", usage, table[i].help);
+  }
+}

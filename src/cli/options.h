@@ -1,0 +1,63 @@
+// The command line as typed. One table gives the parser, the help, and which command takes what.
+#pragma once
+
+#include <stdio.h>
+
+#include "base/basics.h"
+#include "base/error.h"
+
+typedef enum CommandId {
+  COMMAND_RUN,
+  COMMAND_COMPARE,
+  COMMAND_BENCH,
+  COMMAND_LIST,
+  COMMAND_COUNT
+} CommandId;
+
+typedef enum OptionId {
+  OPTION_DEVICE,
+  OPTION_VARIANT,
+  OPTION_BLOCK,
+  OPTION_SIZE,
+  OPTION_PRECISION,
+  OPTION_SCENE,
+  OPTION_SET,
+  OPTION_HEADLESS,
+  OPTION_STEPS,
+  OPTION_STEPS_PER_FRAME,
+  OPTION_OUT,
+  OPTION_FORMAT,
+  OPTION_FORCE,
+  OPTION_OVERLAY,
+  OPTION_WINDOW,
+  OPTION_KEYS,
+  OPTION_PRESENT,
+  OPTION_MONITOR,
+  OPTION_ATOL,
+  OPTION_RTOL,
+  OPTION_DIFF,
+  OPTION_COLD,
+  OPTION_JSON,
+  OPTION_HELP,
+  OPTION_VERSION,
+  OPTION_COUNT
+} OptionId;
+
+enum { MAX_OPERANDS = 256, MAX_ASSIGNMENTS = 32 };
+
+typedef struct Options {
+  const char *values[OPTION_COUNT]; // NULL if absent; "" for a flag that is present.
+  const char *assignments[MAX_ASSIGNMENTS];
+  int assignment_count;
+  const char *operands[MAX_OPERANDS];
+  int operand_count;
+  int argument_count;
+  char **arguments;
+} Options;
+
+bool options_parse(int count, char **arguments, Options *options, Error *error);
+// Refuses an option that the command would silently ignore.
+bool options_check(const Options *options, CommandId command, const char *command_name, Error *error);
+const char *option_name(OptionId option); // With its dashes.
+// All of them, if `command` is COMMAND_COUNT.
+void options_print(CommandId command);

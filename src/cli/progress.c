@@ -1,0 +1,30 @@
+#include "cli/progress.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/os.h"
+#include "base/text.h"
+
+enum { BAR_WIDTH = 20 };
+
+Progress progress_start(void) {
+  return (Progress){.on_terminal = isatty(STDERR_FILENO), .started = clock_seconds()};
+}
+
+void progress_show(Progress *progress, double share, const char *what) {
+  double now = clock_seconds(), elapsed = now - progress->started;
+  if (!progress->on_terminal || now - progress->last_drawn < 0.1) return;
+  progress->last_drawn = now;
+  progress->drawn = true;
+  char line[80]; // A line that wrapped could not be drawn over.
+  int filled = (int)(clamp(share, 0, 1) * BAR_WIDTH);
+  TEXT_SET(line, "[%-*.*s] %3.0f%% %s", BAR_WIDTH, filled, "####################", 100 * share, what);
+  if (elapsed > 1 && share > 0) TEXT_ADD(line, ", %.0f s left", elapsed * (1 - share) / share);
+  (void)fprintf(stderr, "\r%s\033[K", line);
+}
+
+void progress_clear(Progress *progress) {
+  if (progress->drawn) (void)fputs("\r\033[K", stderr);
+  progress->drawn = false;
+}

@@ -1,0 +1,13 @@
+// A progress bar on standard error, drawn only if that is a terminal.
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct Progress {
+  bool on_terminal, drawn;
+  double started, last_drawn;
+} Progress;
+
+Progress progress_start(void);
+void progress_show(Progress *progress, double share, const char *what);
+void progress_clear(Progress *progress);

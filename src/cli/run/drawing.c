@@ -1,0 +1,89 @@
+// Joins the app to its display: input one way, pictures the other.
+#include <time.h>
+
+#include "cli/run/session.h"
+#include "io/file.h"
+
+bool session_take_input(Session *session, Error *error) {
+  Display *display = session->display;
+  App *app = session->app;
+  for (Input input; display->ops->next_input(display, &input);) {
+    bool is_key = input.kind == INPUT_KEY || input.kind == INPUT_KEY_REPEAT;
+    if (!(is_key ? app_key(app, input.key, input.kind == INPUT_KEY_REPEAT, error)
+                 : app_pointer(app, &input, overlay_target_at(session->overlay, input.x, input.y), error)))
+      return false;
+  }
+  if (app->requests.full_screen) display->ops->toggle_full_screen(display);
+  app->requests.full_screen = false;
+  app->requests.quit |= display->ops->close_requested(display);
+  return true;
+}
+
+static bool is_visible(const Session *session) {
+  return session->view.window.width > 0 && session->view.window.height > 0;
+}
+
+bool session_draw_panels(Session *session, Error *error) {
+  Display *display = session->display;
+  app_view(session->app, display->ops->size(display), display->path, display->why_slow, &session->view);
+  if (!is_visible(session)) return true;
+  session->layout = layout_for(&session->view);
+  if (!overlay_draw(session->overlay, &session->view, &session->layout, &session->picture, error))
+    return false;
+  display->ops->update_layers(display, &session->picture);
+
+  Rect source = session->layout.panels[PANEL_SOURCE];
+  Target scrolled = overlay_target_at(session->overlay, source.x + 1, source.y + 1);
+  if (scrolled.kind == TARGET_SOURCE) session->app->source_scroll_limit = scrolled.index;
+  frame_clock_charge(&session->clock, PHASE_PANELS);
+  return true;
+}
+
+// A screenshot that cannot be saved is worth a notice, not the end of a talk.
+static void save_screenshot(Session *session) {
+  char stem[48], name[64];
+  time_t now = time(NULL);
+  struct tm local;
+  if (!localtime_r(&now, &local) || !strftime(stem, sizeof stem, "kernelglass-%Y%m%d-%H%M%S", &local))
+    TEXT_SET(stem, "kernelglass");
+  TEXT_SET(name, "%s.png", stem);
+  for (int copy = 2; path_exists(name); copy++)
+    TEXT_SET(name, "%s-%d.png", stem, copy);
+  Error error;
+  if (image_write_png(name, &session->capture, &error))
+    app_notify(session->app, false, "Saved %s", name);
+  else
+    app_notify(session->app, true, "%s", error.message);
+  note("%s", session->app->notice.text);
+}
+
+static void explain_copying(Session *session) {
+  if (session->copying_explained || !session->display->why_slow[0]) return;
+  session->copying_explained = true;
+  app_notify(session->app, true, "Copying pixels through the host: %s", session->display->why_slow);
+  note("copying pixels through the host: %s", session->display->why_slow);
+}
+
+bool session_present(Session *session, bool capture, Error *error) {
+  Display *display = session->display;
+  App *app = session->app;
+  if (!is_visible(session)) return true;
+  Picture *picture = &session->picture;
+  Viewport viewport = app_viewport(app, session->layout.field, session->layout.unit, &picture->fields[0]);
+  if (!display->ops->paint_field(display, 0, app_sim(app), &viewport, error)) return false;
+  explain_copying(session);
+  frame_clock_charge(&session->clock, PHASE_COLOUR);
+
+  bool screenshot = app->requests.screenshot;
+  app->requests.screenshot = false;
+  if (!display->ops->present(display, picture, capture || screenshot ? &session->capture : NULL, error))
+    return false;
+  frame_clock_charge(&session->clock, PHASE_PRESENT);
+  if (screenshot) save_screenshot(session);
+  if (display->ops->set_title) {
+    char title[128];
+    app_title(app, title, sizeof title);
+    display->ops->set_title(display, title);
+  }
+  return true;
+}

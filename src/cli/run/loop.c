@@ -1,0 +1,143 @@
+// The frame loop. A saved frame may take many turns of it: each turn runs only as many steps as
+// fit its time budget, so that the window, the progress bar and Ctrl-C stay alive.
+#include "base/os.h"
+#include "cli/run/session.h"
+
+#define WINDOW_FRAME_SECONDS (1.0 / 60)
+#define GPU_BUDGET_SECONDS 10e-3
+#define CPU_BUDGET_SECONDS 7e-3 // The same cores must also colour the field, and may be drawing it.
+#define HEADLESS_BUDGET_SECONDS 50e-3
+
+// The first frames load fonts and kernels, and would distort the record's frame times.
+enum { WARM_UP_FRAMES = 10 };
+
+typedef struct Loop {
+  int64_t turns;
+  bool frame_open;
+  int64_t frame_end;     // In steps run.
+  const char *frame_key; // The scripted key that began it, or NULL.
+  int keys_pressed;
+  double last_turn_seconds;
+  int64_t steps_accounted;
+  bool finished;
+} Loop;
+
+static bool open_frame(Session *session, Loop *loop, Error *error) {
+  const RunRequest *request = &session->request;
+  App *app = session->app;
+  loop->frame_open = true;
+  loop->frame_key = NULL;
+  loop->frame_end = app->steps_run;
+  if (loop->turns == 0) return true; // Frame 0 is the starting state.
+  if (loop->keys_pressed < request->key_count) {
+    const ScriptedKey *next = &request->keys[loop->keys_pressed++];
+    loop->frame_key = next->name;
+    if (!app_key(app, next->key, false, error)) return false;
+    if (request->headless && app->notice.warning) note("key %s: %s", next->name, app->notice.text);
+  }
+  loop->frame_end = request->steps_per_frame
+                        ? min_int64(app->steps_run + request->steps_per_frame, request->steps)
+                        : request->steps;
+  return true;
+}
+
+static Pace pace_for(const Session *session, const Loop *loop) {
+  const RunRequest *request = &session->request;
+  Pace pace = {.most_steps = loop->frame_end - session->app->steps_run,
+               .budget = HEADLESS_BUDGET_SECONDS,
+               .elapsed = loop->last_turn_seconds,
+               .jump = request->headless || request->steps_per_frame};
+  if (!request->headless)
+    pace.budget = sim_runs_variant(app_sim(session->app)) ? GPU_BUDGET_SECONDS : CPU_BUDGET_SECONDS;
+  return pace;
+}
+
+static bool frame_is_whole(const Session *session, const Loop *loop) {
+  const RunRequest *request = &session->request;
+  const App *app = session->app;
+  if (app->steps_run >= loop->frame_end || app->requests.quit) return true;
+  return loop->frame_key && (app->paused || !request->steps_per_frame);
+}
+
+static bool run_is_over(const Session *session, const Loop *loop) {
+  const RunRequest *request = &session->request;
+  const App *app = session->app;
+  if (app->requests.quit) return true;
+  if (loop->keys_pressed < request->key_count) return false;
+  bool scripted = request->key_count && (request->headless || request->folder);
+  return app->steps_run >= request->steps || (scripted && (request->steps == ENDLESS || app->paused));
+}
+
+static bool step_and_draw(Session *session, Loop *loop, Error *error) {
+  const RunRequest *request = &session->request;
+  App *app = session->app;
+  FrameClock *clock = &session->clock;
+  if (!app->requests.quit && !app_begin_steps(app, pace_for(session, loop), error)) return false;
+  frame_clock_charge(clock, PHASE_SIMULATE);
+  bool whole = frame_is_whole(session, loop), capture = whole && request->overlay;
+  bool draws = capture || !request->headless || (session->display && app->requests.screenshot);
+
+  if (draws && !capture && !session_draw_panels(session, error)) return false;
+  if (!app_finish_steps(app, error)) return false;
+  frame_clock_charge(clock, PHASE_SIMULATE);
+  if (capture && !app_settle(app, error)) return false;
+  frame_clock_charge(clock, PHASE_OTHER);
+  if (capture && !session_draw_panels(session, error)) return false;
+  if (draws && !session_present(session, capture, error)) return false;
+  if (!whole) return true;
+
+  loop->frame_open = false;
+  loop->finished = run_is_over(session, loop);
+  const Image *window = capture && session->capture.pixels ? &session->capture : NULL;
+  return recorder_add(session->recorder, app_sim(app), window, loop->frame_key, error);
+}
+
+static void show_progress(Session *session, const Loop *loop) {
+  const RunRequest *request = &session->request;
+  char what[96];
+  TEXT_SET(what, "step %s", format_count(session->app->steps_run).text);
+  if (request->folder)
+    TEXT_ADD(what, ", %s frames", format_count(recorder_frames(session->recorder)).text);
+  progress_show(&session->progress,
+                request->key_count ? (double)loop->keys_pressed / request->key_count
+                                   : (double)session->app->steps_run / (double)max_int64(request->steps, 1),
+                what);
+}
+
+static bool take_turn(Session *session, Loop *loop, Error *error) {
+  App *app = session->app;
+  FrameClock *clock = &session->clock;
+  bool headless = session->request.headless;
+  if (!headless && !session_take_input(session, error)) return false;
+  if (!loop->frame_open && !open_frame(session, loop, error)) return false;
+  frame_clock_charge(clock, PHASE_OTHER);
+  if (!step_and_draw(session, loop, error)) return false;
+  if (headless) show_progress(session, loop);
+  frame_clock_charge(clock, PHASE_OTHER);
+  // Without a monitor to wait for, the loop would spin.
+  if (!headless) sleep_seconds(WINDOW_FRAME_SECONDS - frame_clock_elapsed(clock));
+  frame_clock_charge(clock, PHASE_IDLE);
+
+  if (headless && loop->frame_open) return true; // Without a window, only saved frames count.
+  loop->last_turn_seconds = frame_clock_elapsed(clock);
+  bool ok = !session->display ||
+            app_end_frame(app, clock->seconds, app->steps_run - loop->steps_accounted, error);
+  loop->steps_accounted = app->steps_run;
+  frame_clock_next(clock, loop->turns++ >= WARM_UP_FRAMES);
+  return ok;
+}
+
+bool session_loop(Session *session, bool *complete, Error *error) {
+  const RunRequest *request = &session->request;
+  Loop loop = {0};
+  *complete = false;
+  frame_clock_charge(&session->clock, PHASE_OTHER);
+  while (!loop.finished) {
+    if (interrupt_pending()) return true;
+    if (take_turn(session, &loop, error)) continue;
+    if (request->window.present == PRESENT_INTEROP || !app_recover(session->app, error)) return false;
+  }
+  bool cut_short = session->app->requests.quit && !request->headless;
+  *complete = !cut_short || request->steps == ENDLESS || session->app->steps_run >= request->steps;
+  return true;
+}

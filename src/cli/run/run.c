@@ -1,0 +1,115 @@
+// kernelglass DEMO: the window, or a headless run.
+#include <limits.h>
+#include <stdlib.h>
+
+#include "base/os.h"
+#include "cli/commands.h"
+#include "cli/run/session.h"
+
+static bool open_display(Session *session, Error *error) {
+  const RunRequest *request = &session->request;
+  if (request->headless && !request->overlay) return true;
+  session->display = request->headless ? offscreen_open(request->window.size, error)
+                                       : window_open(&request->window, error);
+  session->overlay = session->display ? overlay_create(NULL, error) : NULL;
+  return session->overlay;
+}
+
+// Before the field is filled, so that a size that cannot be saved is refused at once.
+static bool check_room_to_save(const RunRequest *request, const Device *device, Error *error) {
+  const Problem *problem = &request->settings.problem;
+  double needed = (double)extent_area(problem->size) * (double)precision_bytes(problem->precision);
+  if (device->facts.kind == DEVICE_CPU) needed += sim_bytes_needed(&request->settings);
+  char what[96];
+  TEXT_SET(what, "saving %s at %s in %s", request->settings.demo->name,
+           format_extent(problem->size).text, precision_name(problem->precision));
+  return !request->folder ||
+         require_memory(what, needed, host_memory_available(), "this machine", error);
+}
+
+static bool start_app(Session *session, Error *error) {
+  RunRequest *request = &session->request;
+  Error why_no_gpu;
+  Device *device = open_chosen_device(request->device, &why_no_gpu, error);
+  if (!device) return false;
+  if (!request->headless && !request->size_chosen && !request->settings.scene->size.width)
+    request->settings.problem.size = app_default_size(device->facts.kind);
+  if (!check_room_to_save(request, device, error)) {
+    device_close(device);
+    return false;
+  }
+  AppOptions options = {.shown = !request->headless || request->overlay,
+                        .live = !request->headless && !request->folder,
+                        .size_chosen = request->size_chosen,
+                        .precision_chosen = request->precision_chosen,
+                        .gpu_index = request->device.index};
+  session->app = app_create(device, &why_no_gpu, &request->settings, options, error);
+  return session->app;
+}
+
+static json_t *describe_ending(const Session *session, double seconds) {
+  json_t *ending = json_pack("{sI sf}", "steps_run", (json_int_t)session->app->steps_run,
+                             "wall_seconds", seconds);
+  if (session->request.headless) return ending;
+  double per_step = sampler_summary(&app_stage(session->app)->sampler).median;
+  return document_merge(ending, json_pack("{s{ss so so}}", "window", "path", session->display->path,
+                                          "median_us", per_step > 0 ? json_real(1e6 * per_step) : json_null(),
+                                          "frame_times", frame_clock_describe(&session->clock)));
+}
+
+static void report(const Session *session, double seconds) {
+  const RunRequest *request = &session->request;
+  const Sim *sim = app_sim(session->app);
+  char saved[PATH_MAX + 64] = "nothing was saved, as there is no --out";
+  int64_t frames = recorder_frames(session->recorder);
+  if (request->folder)
+    TEXT_SET(saved, "%s frame%s in %s", format_count(frames).text, frames == 1 ? "" : "s", request->folder);
+  note("%s steps of %s at %s, %s on %s, in %s; %s", format_count(session->app->steps_run).text,
+       sim_settings(sim)->demo->name, format_extent(sim_settings(sim)->problem.size).text,
+       sim_runs_variant(sim) ? sim_settings(sim)->variant->name : "the CPU path",
+       sim_device(sim)->facts.name, format_duration(seconds).text, saved);
+}
+
+static bool run_session(Session *session, Error *error) {
+  const RunRequest *request = &session->request;
+  double start = clock_seconds();
+  bool complete;
+  session->progress = progress_start();
+  bool ok = session_loop(session, &complete, error);
+  progress_clear(&session->progress);
+  double seconds = clock_seconds() - start;
+
+  Error later; // On a full disk this may fail too; the earlier record is not complete either.
+  json_t *ending = app_sim(session->app) ? describe_ending(session, seconds) : json_object();
+  if (!recorder_finish(session->recorder, ok && complete, ending, ok ? error : &later) || !ok)
+    return false;
+  if (request->json && !document_print(recorder_document(session->recorder), error)) return false;
+  if (request->headless || request->folder) report(session, seconds);
+  if (interrupt_pending() && !complete)
+    return FAIL(error, STATUS_FAILURE, "interrupted%s", request->folder ? "; the run is not complete" : "");
+  return true;
+}
+
+bool command_run(const Options *options, Error *error) {
+  Session *session = allocate_zeroed(1, sizeof *session, error);
+  if (!session) return false;
+  const RunRequest *request = &session->request;
+  interrupts_defer();
+  // The folder is claimed last, so that an earlier run is lost only to one that can start.
+  bool ok = run_request_read(options, &session->request, error) &&
+            recorder_check_folder(request, error) && start_app(session, error) &&
+            open_display(session, error);
+  if (ok) {
+    const Sim *sim = app_sim(session->app);
+    session->recorder = recorder_create(
+        request, describe_run(options, sim_settings(sim), &sim_device(sim)->facts), sim, error);
+    ok = session->recorder && run_session(session, error);
+  }
+  recorder_destroy(session->recorder);
+  image_release(&session->capture);
+  overlay_destroy(session->overlay);
+  display_close(session->display);
+  app_destroy(session->app);
+  free(session);
+  return ok;
+}

@@ -1,0 +1,31 @@
+// kernelglass bench DEMO
+#include "cli/commands.h"
+#include "cli/timing/timing.h"
+
+enum { ROUNDS = 21 };
+
+bool command_bench(const Options *options, Error *error) {
+  TimingRequest request;
+  if (!timing_request_read(options, &request, error)) return false;
+  const Demo *demo = request.settings.demo;
+  request.method.rounds = ROUNDS;
+  if (request.block_count == 0) request.blocks[request.block_count++] = request.settings.block;
+  for (int i = 0; !options->values[OPTION_VARIANT] && i < demo->variant_count; i++)
+    request.variants[request.variant_count++] = &demo->variants[i];
+
+  Error why_no_gpu;
+  Device *device = open_chosen_device(request.device, &why_no_gpu, error);
+  if (!device) return false;
+  bool ok = true;
+  if (device->facts.kind == DEVICE_CPU && (options->values[OPTION_VARIANT] || options->values[OPTION_BLOCK])) {
+    for (int i = 0; ok && i < request.block_count; i++)
+      ok = check_block(&device->facts, request.blocks[i], error);
+    if (ok) note("the CPU has one path, so --variant and --block change nothing");
+  }
+  Report report = {0};
+  ok = ok && timing_run(options, &request, device, &report, error) &&
+       timing_print(options, &report, error) && timing_conclude(&report, error);
+  report_release(&report);
+  device_close(device);
+  return ok;
+}

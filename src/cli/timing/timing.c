@@ -1,0 +1,123 @@
+#include "cli/timing/timing.h"
+
+#include <stdlib.h>
+
+#include "base/parse.h"
+#include "base/text.h"
+#include "cli/progress.h"
+
+typedef bool ExtentReader(const char *text, Extent *extent, Error *error);
+
+static bool read_extents(const char *list, ExtentReader *read, Extent *extents, int *count, int most,
+                         Error *error) {
+  for (char item[48]; parse_next_item(&list, ",", item, sizeof item);) {
+    Extent extent;
+    if (!read(item, &extent, error)) return false;
+    bool repeated = false;
+    for (int i = 0; i < *count; i++)
+      repeated |= extent_equal(extents[i], extent);
+    if (repeated) continue;
+    if (*count == most)
+      return FAIL(error, STATUS_BAD_INPUT, "the list is too long at %s: the most is %d", item, most);
+    extents[(*count)++] = extent;
+  }
+  return true;
+}
+
+static bool read_variants(const char *list, TimingRequest *request, Error *error) {
+  for (char name[48]; parse_next_item(&list, ",", name, sizeof name);) {
+    const Variant *variant = variant_find(request->settings.demo, name, error);
+    if (!variant) return false;
+    bool repeated = false;
+    for (int i = 0; i < request->variant_count; i++)
+      repeated |= request->variants[i] == variant;
+    if (!repeated) request->variants[request->variant_count++] = variant;
+  }
+  return true;
+}
+
+bool timing_request_read(const Options *options, TimingRequest *request, Error *error) {
+  const char *const *values = options->values;
+  *request = (TimingRequest){.method.cold = values[OPTION_COLD]};
+  if (!choose_settings(options, &request->settings, error) ||
+      !choose_device(options, &request->device, error) ||
+      !read_variants(values[OPTION_VARIANT], request, error) ||
+      !read_extents(values[OPTION_BLOCK], choose_block, request->blocks, &request->block_count,
+                    MAX_BLOCKS, error) ||
+      !read_extents(values[OPTION_SIZE], choose_size, request->sizes, &request->size_count, MAX_SIZES,
+                    error))
+    return false;
+  Settings sized = request->settings;
+  for (int i = 0; i < request->size_count; i++) {
+    sized.problem.size = request->sizes[i];
+    if (!settings_check(&sized, 0, error)) return false;
+  }
+  bool takes_block = request->variant_count == 0;
+  for (int i = 0; i < request->variant_count; i++)
+    takes_block |= !request->variants[i]->own_shape;
+  return takes_block || !request->block_count || refuse_block_for(request->variants[0], error);
+}
+
+// The CPU has one path, whatever the variant and block.
+static int list_candidates(const TimingRequest *request, const Device *device, Candidate *candidates) {
+  Extent usual = request->settings.block;
+  int count = 0;
+  if (device->facts.kind == DEVICE_CPU) {
+    candidates[count++] = (Candidate){variant_fastest(request->settings.demo), usual};
+    return count;
+  }
+  for (int v = 0; v < request->variant_count; v++) {
+    const Variant *variant = request->variants[v];
+    for (int b = 0; b < (variant->own_shape ? 1 : request->block_count); b++)
+      candidates[count++] = (Candidate){variant, variant->own_shape ? usual : request->blocks[b]};
+  }
+  return count;
+}
+
+// The results say which variant, block and size each is of.
+static json_t *describe_timing(const Options *options, const Settings *settings, const Device *device) {
+  json_t *about = describe_run(options, settings, &device->facts);
+  json_object_del(json_object_get(about, "settings"), "variant");
+  json_object_del(json_object_get(about, "settings"), "block");
+  return about;
+}
+
+bool timing_run(const Options *options, const TimingRequest *request, Device *device, Report *report,
+                Error *error) {
+  Candidate candidates[MAX_VARIANTS * MAX_BLOCKS];
+  int count = list_candidates(request, device, candidates), sizes = max_int(request->size_count, 1);
+  Settings settings = request->settings;
+  const Demo *demo = settings.demo;
+  settings.problem.size = device->facts.kind == DEVICE_CPU ? demo->cpu_bench_size : demo->bench_size;
+  if (request->size_count) settings.problem.size = request->sizes[0];
+  report->about = describe_timing(options, &settings, device);
+  report->cold = request->method.cold;
+  report->results = allocate_zeroed((size_t)count * (size_t)sizes, sizeof *report->results, error);
+  bool ok = report->results && ceilings_measure(device, &report->ceilings, error);
+
+  Progress progress = progress_start();
+  for (int s = 0; ok && s < sizes; s++) {
+    if (request->size_count) settings.problem.size = request->sizes[s];
+    char what[64];
+    TEXT_SET(what, "%s at %s", demo->name, format_extent(settings.problem.size).text);
+    Benchmark *benchmark = benchmark_create(device, &settings, &report->ceilings, candidates,
+                                            report->results + report->count, count, request->method, error);
+    for (ok = benchmark; ok && !benchmark_done(benchmark); ok = benchmark_work(benchmark, error))
+      progress_show(&progress, (s + benchmark_progress(benchmark)) / sizes, what);
+    benchmark_destroy(benchmark);
+    report->count += count;
+  }
+  progress_clear(&progress);
+  return ok;
+}
+
+bool timing_conclude(const Report *report, Error *error) {
+  int timed = 0;
+  for (const Result *result = report->results; result < report->results + report->count; result++) {
+    timed += result_is_timed(result);
+    if (result->outcome == OUTCOME_WRONG)
+      return FAIL(error, STATUS_DIFFERENT, "%s %s is %s", result->variant,
+                  format_extent(result->block).text, result->reason);
+  }
+  return timed || FAIL(error, STATUS_BAD_INPUT, "%s", report->results[0].reason);
+}

@@ -1,0 +1,33 @@
+#include "demos/cpu_kernel.h"
+#include "kernels/field/cells.h"
+
+static void stamp(const Launch *launch) {
+  Rect box = stamp_bounds(launch->job, launch->size);
+#pragma omp parallel for if (box.height > 128)
+  for (int y = box.y; y < box.y + box.height; y++)
+    for (int x = box.x; x < box.x + box.width; x++)
+      stamp_cell(launch->out[0], launch->in[1], launch->size, launch->job, x, y);
+}
+EXPORT_CPU_KERNEL(stamp_cpu, plan_single_step, stamp);
+
+static void noise(const Launch *launch) {
+  real *field = launch->out[0];
+  size_t count = extent_area(launch->size);
+#pragma omp parallel for
+  for (size_t i = 0; i < count; i++)
+    field[i] = noise_cell(launch->job, i);
+}
+EXPORT_CPU_KERNEL(noise_cpu, plan_single_step, noise);
+
+static void difference_row(const Launch *launch, int y, double totals[TOTALS]) {
+  size_t start = extent_index(launch->size, 0, y);
+  const real *result = (const real *)launch->in[0] + start;
+  const real *expected = (const real *)launch->in[1] + start;
+  for (int x = 0; x < launch->size.width; x++)
+    add_difference(totals, result[x], expected[x]);
+}
+
+static void difference(const Launch *launch) {
+  total_rows(launch, difference_row);
+}
+EXPORT_CPU_KERNEL(difference_cpu, plan_single_step, difference);

@@ -1,0 +1,29 @@
+#include "demos/cpu_kernel.h"
+#include "kernels/field/pixels.h"
+
+enum { PATCH_WIDTH = 256, PATCH_HEIGHT = 32 };
+
+// In patches, so that a column's place in the field is worked out once for many rows.
+static void colour_patch(const Launch *launch, int left, int top) {
+  const ColourJob job = *(const ColourJob *)launch->job;
+  Extent size = launch->size;
+  int width = min_int(PATCH_WIDTH, job.pixels.width - left);
+  AxisSample columns[PATCH_WIDTH];
+  for (int x = 0; x < width; x++)
+    columns[x] = sample_axis(&job, job.left, left + x, size.width, job.tile.width);
+  for (int y = top; y < min_int(top + PATCH_HEIGHT, job.pixels.height); y++) {
+    AxisSample row = sample_axis(&job, job.top, y, size.height, job.tile.height);
+    uint32_t *pixels = (uint32_t *)launch->out[0] + extent_index(job.pixels, left, y);
+    for (int x = 0; x < width; x++)
+      pixels[x] = colour_pixel(&job, launch->in[0], launch->in[1], size, columns[x], row);
+  }
+}
+
+static void colour(const Launch *launch) {
+  Extent pixels = ((const ColourJob *)launch->job)->pixels;
+#pragma omp parallel for collapse(2) schedule(dynamic)
+  for (int top = 0; top < pixels.height; top += PATCH_HEIGHT)
+    for (int left = 0; left < pixels.width; left += PATCH_WIDTH)
+      colour_patch(launch, left, top);
+}
+EXPORT_CPU_KERNEL(colour_cpu, plan_single_step, colour);

@@ -1,0 +1,11 @@
+#include "kernels/heat/heat.h"
+
+#define MIRROR_EDGES true
+
+HOST_DEVICE real update(real u, real around, real k) {
+  return diffuse(u, around, k);
+}
+
+#include "demos/cpu_stencil.h"
+
+EXPORT_CPU_KERNEL(heat_cpu, stencil_plan, stencil_run);

@@ -1,0 +1,83 @@
+#include <math.h>
+
+#include "demos/heat/heat.h"
+
+static void uniform_start(const Problem *problem, int x, int y, double values[MAX_BUFFERS]) {
+  double p = 4 * M_PI / (problem->size.width - 1), q = 3 * M_PI / (problem->size.height - 1);
+  values[HEAT_U] = 30 + 30 * cos(p * x) * cos(q * y);
+  values[HEAT_K] = problem->parameters[HEAT_ALPHA];
+}
+
+// The two-dimensional heat exercise of NTNU's course TDT4200 (2023), which counts cells from 1.
+static void course_start(const Problem *problem, int x, int y, double values[MAX_BUFFERS]) {
+  int i = x + 1, j = y + 1;
+  values[HEAT_U] = 30 + 30 * sin((i + j) / 20.0);
+  values[HEAT_K] = 0.1 * (0.05 + (30 + 30 * sin((problem->size.width - i + j) / 20.0)) / 605);
+}
+
+// Reads u and k, writes u. Three additions and two fused multiply-adds.
+static Work work(const Problem *problem, int64_t step) {
+  return (Work){.bytes = 3.0 * (double)precision_bytes(problem->precision), .operations = 7};
+}
+
+static const BufferSpec buffers[] = {
+    [HEAT_U] = {"u", BUFFER_STATE, -1, 1},
+    [HEAT_K] = {"k", BUFFER_INPUT, 0, 0.25},
+};
+
+static const Parameter parameters[] = {
+    [HEAT_ALPHA] = {"alpha", "diffusivity times time step, in the quickest material", 0.2, 0, 0.25,
+                    "above 0.25 the explicit scheme is unstable"},
+    [HEAT_SPEED] = {"speed", "how fast the sources move; 0 holds them still", 1, 0, 100, NULL},
+};
+
+static const Scene scenes[] = {
+    {.name = "plate",
+     .summary = "Torches and ice circle over a plate of three materials.",
+     .parameters = 1U << HEAT_ALPHA | 1U << HEAT_SPEED,
+     .start = plate_start,
+     .sources = plate_sources,
+     .scale = heat_scale,
+     .outlines = true},
+    {.name = "uniform",
+     .summary = "One cosine wave fades at a rate that is known exactly.",
+     .parameters = 1U << HEAT_ALPHA,
+     .start = uniform_start,
+     .scale = heat_scale},
+    {.name = "course",
+     .summary = "The heat exercise of NTNU's course TDT4200.",
+     .size = {256, 256},
+     .precision = PRECISION_F64,
+     .start = course_start,
+     .scale = heat_scale},
+};
+
+static const Variant variants[] = {
+    {"naive", "One thread per cell reads its four neighbours from global memory.", "heat/naive",
+     false},
+    {"shared", "Each block stages a tile in shared memory, at the price of a barrier.",
+     "heat/shared", false},
+    {"tuned", "Warps hand rows on in a pipeline: many steps for one trip through memory.",
+     "heat/tuned", true},
+};
+
+const Demo heat_demo = {
+    .name = "heat",
+    .title = "Heat",
+    .summary = "Heat diffusion with a diffusivity per cell",
+    .formula = "u' = u + k (around − 4u)",
+    .unit = "°C",
+    .least_side = 2,
+    .size = {512, 512},
+    .bench_size = {8192, 8192},
+    .cpu_bench_size = {4096, 4096},
+    LIST(buffer, buffers),
+    LIST(parameter, parameters),
+    LIST(scene, scenes),
+    LIST(variant, variants),
+    .cpu = CPU_KERNEL(heat_cpu),
+    .reference = heat_reference,
+    .tolerance = {5e-5, 1e-12},
+    .work = work,
+    .brush = heat_brush,
+};

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "demos/demo.h"
+
+enum { HEAT_U, HEAT_K };
+enum { HEAT_ALPHA, HEAT_SPEED };
+
+DECLARE_CPU_KERNEL(heat_cpu);
+Reference heat_reference;
+
+void plate_start(const Problem *problem, int x, int y, double values[MAX_BUFFERS]);
+int plate_sources(const Problem *problem, int64_t step, Stamp stamps[MAX_STAMPS]);
+int heat_brush(const Problem *problem, Stamp stroke, bool erase, Stamp stamps[MAX_STAMPS]);
+ColourScale heat_scale(const Problem *problem);

@@ -1,0 +1,79 @@
+#include <math.h>
+
+#include "demos/jacobi/jacobi.h"
+
+static void sine_start(const Problem *problem, int x, int y, double values[MAX_BUFFERS]) {
+  double p = M_PI / (problem->size.width + 1), q = M_PI / (problem->size.height + 1);
+  // 4 - 2 cos p - 2 cos q, in a form that does not cancel on a large grid.
+  double eigenvalue = 4 * (pow(sin(p / 2), 2) + pow(sin(q / 2), 2));
+  values[JACOBI_B] = eigenvalue * sin(p * (x + 1)) * sin(q * (y + 1));
+}
+
+static ColourScale sine_scale(const Problem *problem) {
+  return (ColourScale){COLOURS_EMBER, 0, 1};
+}
+
+static ColourScale charges_scale(const Problem *problem) {
+  return (ColourScale){COLOURS_ICE_FIRE, -1, 1};
+}
+
+// Reads u and b, writes u. Four additions and a multiplication.
+static Work work(const Problem *problem, int64_t step) {
+  return (Work){.bytes = 3.0 * (double)precision_bytes(problem->precision), .operations = 5};
+}
+
+static const BufferSpec buffers[] = {
+    [JACOBI_U] = {"u", BUFFER_STATE, -1, 1},
+    [JACOBI_B] = {"b", BUFFER_INPUT, -1, 1},
+};
+
+static const Parameter parameters[] = {
+    [JACOBI_SPEED] = {"speed", "how fast the charges move; 0 holds them still", 1, 0, 100, NULL},
+};
+
+static const Scene scenes[] = {
+    {.name = "charges",
+     .summary = "The potential follows positive and negative charges as they circle.",
+     .parameters = 1U << JACOBI_SPEED,
+     .sources = charges_sources,
+     .scale = charges_scale,
+     .contours = 24},
+    {.name = "sine",
+     .summary = "The slowest mode, whose every iterate is known exactly.",
+     .start = sine_start,
+     .scale = sine_scale,
+     .contours = 10},
+};
+
+static const Variant variants[] = {
+    {"naive", "One thread per cell reads its four neighbours from global memory.", "jacobi/naive",
+     false},
+    {"shared", "Each block stages a tile in shared memory, at the price of a barrier.",
+     "jacobi/shared", false},
+    {"tuned", "Warps hand rows on in a pipeline: many sweeps for one trip through memory.",
+     "jacobi/tuned", true},
+};
+
+static const Routine residual = {"jacobi/residual", CPU_KERNEL(jacobi_residual_cpu)};
+
+const Demo jacobi_demo = {
+    .name = "jacobi",
+    .title = "Jacobi",
+    .summary = "Jacobi iteration for Poisson's equation",
+    .formula = "u' = (b + around) / 4",
+    .unit = "",
+    .least_side = 1,
+    .size = {512, 512},
+    .bench_size = {8192, 8192},
+    .cpu_bench_size = {4096, 4096},
+    LIST(buffer, buffers),
+    LIST(parameter, parameters),
+    LIST(scene, scenes),
+    LIST(variant, variants),
+    .cpu = CPU_KERNEL(jacobi_cpu),
+    .reference = jacobi_reference,
+    .tolerance = {5e-5, 1e-12},
+    .work = work,
+    .residual = &residual,
+    .brush = jacobi_brush,
+};

@@ -1,0 +1,84 @@
+// The exact pressure of a two-dimensional acoustic pulse, after the CUDA workshop of the
+// University of Pittsburgh's Center for Research Computing.
+#include "base/text.h"
+#include "demos/pulse/pulse.h"
+
+// The largest value of r^2 exp(-a r^2).
+static double peak(const Problem *problem) {
+  return 1 / (problem->parameters[PULSE_A] * M_E);
+}
+
+// The ring fades as it spreads, so the scale ends below the starting peak.
+static ColourScale scale(const Problem *problem) {
+  double end = 0.12 / problem->parameters[PULSE_A];
+  return (ColourScale){COLOURS_ICE_FIRE, -end, end};
+}
+
+// One multiply-add per term. The Bessel function, exponential and cosine in each term cost far
+// more, but how much depends on the maths library.
+static Work work(const Problem *problem, int64_t step) {
+  return (Work){.bytes = (double)precision_bytes(problem->precision),
+                .operations = 2 * quadrature_for(problem->parameters, problem->size, step).terms};
+}
+
+static bool check_step(const Problem *problem, int64_t step, Error *error) {
+  Quadrature q = quadrature_for(problem->parameters, problem->size, step);
+  bool too_late = q.terms > MOST_TERMS;
+  if (!too_late &&
+      profile_points(q.reach, profile_spacing(q.a, sizeof(double))) <= MOST_PROFILE_POINTS)
+    return true;
+  return FAIL(error, STATUS_BAD_INPUT,
+              "at step %s (t = %g) the pulse needs more than %s %s; lower the steps, dt, a%s",
+              format_count(step).text, q.time,
+              format_count(too_late ? MOST_TERMS : MOST_PROFILE_POINTS).text,
+              too_late ? "terms in its sum" : "radii in its profile", too_late ? "" : " or extent");
+}
+
+static const BufferSpec buffers[] = {{"p", BUFFER_OUTPUT, 0, 0}};
+
+static const Parameter parameters[] = {
+    [PULSE_A] = {"a", "sharpness: the pulse starts as r² exp(−a r²) cos 2θ", 10, 0.01, 1000, NULL},
+    [PULSE_EXTENT] = {"extent", "distance from the centre to the nearest edge", 4, 0.01, 1000, NULL},
+    [PULSE_DT] = {"dt", "time per step", 0.01, 1e-6, 100, NULL},
+};
+
+static const Scene scenes[] = {
+    {.name = "quadrupole",
+     .summary = "Four lobes of pressure spread out as a ring of sound.",
+     .parameters = 1U << PULSE_A | 1U << PULSE_EXTENT | 1U << PULSE_DT,
+     .scale = scale},
+};
+
+static const Variant variants[] = {
+    {"naive", "Each thread works out the whole sum: hundreds of Bessel functions for one store.",
+     "pulse/naive", false},
+    {"shared", "The block works out the weights once and shares them; the Bessel functions remain.",
+     "pulse/shared", false},
+    {"tuned", "The sum depends only on r: one radial profile per step, then a look-up per cell.",
+     "pulse/tuned", true},
+};
+
+static const Playback playback = {
+    .step_parameter = PULSE_DT, .speed = 0.6, .loop_time = 3, .check_step = check_step};
+
+const Demo pulse_demo = {
+    .name = "pulse",
+    .title = "Pulse",
+    .summary = "The exact pressure of an acoustic pulse",
+    .formula = "p = cos 2θ Σ w(ω) J₂(ωr) cos ωt",
+    .unit = "",
+    .least_side = 2,
+    .size = {256, 256},
+    .bench_size = {1024, 1024},
+    .cpu_bench_size = {512, 512},
+    LIST(buffer, buffers),
+    LIST(parameter, parameters),
+    LIST(scene, scenes),
+    LIST(variant, variants),
+    .cpu = CPU_KERNEL(pulse_cpu),
+    .reference = pulse_reference,
+    .tolerance = {5e-5, 1e-8},
+    .peak = peak,
+    .work = work,
+    .playback = &playback,
+};

@@ -1,0 +1,55 @@
+#include "base/parse.h"
+#include "demos/demo.h"
+#include "kernels/registry.h"
+
+// In the order of the window's tabs.
+#define DEMOS(DEMO)                                                                                \
+  DEMO(heat)                                                                                       \
+  DEMO(jacobi)                                                                                     \
+  DEMO(pulse)
+
+#define DECLARE(name) extern const Demo name##_demo;
+#define ENTRY(name) {#name, &name##_demo},
+
+DEMOS(DECLARE)
+
+static const struct {
+  const char *name;
+  const Demo *demo;
+} demos[] = {DEMOS(ENTRY)};
+
+_Static_assert(COUNT_OF(demos) <= MAX_DEMOS, "raise MAX_DEMOS");
+
+int demo_count(void) {
+  return COUNT_OF(demos);
+}
+
+const Demo *demo_at(int index) {
+  return demos[index].demo;
+}
+
+int demo_index(const Demo *demo) {
+  int index = demo_count() - 1;
+  while (index > 0 && demo_at(index) != demo)
+    index--;
+  return index;
+}
+
+const Demo *demo_find(const char *name, Error *error) {
+  int index = PARSE_NAME("demo", name, demos, COUNT_OF(demos), error);
+  return index < 0 ? NULL : demo_at(index);
+}
+
+DECLARE_CPU_KERNEL(colour_cpu);
+DECLARE_CPU_KERNEL(stamp_cpu);
+DECLARE_CPU_KERNEL(noise_cpu);
+DECLARE_CPU_KERNEL(difference_cpu);
+
+const Routine colour_routine = {"field/colour", CPU_KERNEL(colour_cpu)};
+const Routine stamp_routine = {"field/stamp", CPU_KERNEL(stamp_cpu)};
+const Routine noise_routine = {"field/noise", CPU_KERNEL(noise_cpu)};
+const Routine difference_routine = {"field/difference", CPU_KERNEL(difference_cpu)};
+
+const Kernel *routine_kernel(const Routine *routine, DeviceKind device, Precision precision) {
+  return device == DEVICE_CPU ? routine->cpu[precision] : cuda_kernel_find(routine->cuda, precision);
+}

@@ -1,0 +1,7 @@
+// Stands in for cuda.c in a build without the CUDA Toolkit.
+#include "device/device.h"
+
+Device *cuda_device_open(int index, Error *error) {
+  error_set(error, STATUS_FAILURE, "this build was made without the CUDA Toolkit");
+  return NULL;
+}

@@ -1,0 +1,84 @@
+#include "device/device.h"
+
+#include "base/text.h"
+
+void device_close(Device *device) {
+  if (device) device->ops->close(device);
+}
+
+bool device_launch(Device *device, const Kernel *kernel, Launch launch, Error *error) {
+  launch.device = &device->facts;
+  launch.stream = device->stream;
+  return device->ops->launch(device, kernel, &launch, error);
+}
+
+Recording *device_record(Device *device, const Kernel *kernel, const Launch *launches, int count,
+                         Error *error) {
+  if (!device->ops->begin_recording(device, error)) return NULL;
+  bool ok = true;
+  for (int i = 0; ok && i < count; i++)
+    ok = device_launch(device, kernel, launches[i], error);
+  // Ended even after a failure, or the queue would swallow all later work.
+  Error later;
+  Recording *recording = device->ops->end_recording(device, ok ? error : &later);
+  if (ok) return recording;
+  device->ops->release_recording(device, recording);
+  return NULL;
+}
+
+bool device_wait(Device *device, Error *error) {
+  double seconds;
+  return device->ops->mark(device, MARK_END, error) &&
+         device->ops->seconds_between(device, MARK_END, MARK_END, &seconds, error);
+}
+
+const char *device_kind_name(DeviceKind kind) {
+  return kind == DEVICE_CUDA ? "cuda" : "cpu";
+}
+
+bool check_block(const DeviceFacts *device, Extent block, Error *error) {
+  if (block.width < 1 || block.height < 1)
+    return FAIL(error, STATUS_BAD_INPUT, "a block is at least one thread wide and one high");
+  if (extent_area(block) <= (size_t)device->max_threads_per_block) return true;
+  return FAIL(error, STATUS_BAD_INPUT, "a %s block has %s threads, and the limit is %s per block",
+              format_extent(block).text, format_count((int64_t)extent_area(block)).text,
+              format_count(device->max_threads_per_block).text);
+}
+
+bool check_plan(const DeviceFacts *device, const Plan *plan, const KernelFacts *kernel,
+                Error *error) {
+  Label block = format_extent(plan->block);
+  if (extent_area(plan->block) > (size_t)kernel->max_threads_per_block)
+    return FAIL(error, STATUS_BAD_INPUT,
+                "a %s block has %zu threads, but this kernel needs %d registers per thread, which "
+                "limits a block to %d",
+                block.text, extent_area(plan->block), kernel->registers,
+                kernel->max_threads_per_block);
+  size_t shared = plan->shared_bytes + kernel->static_shared_bytes;
+  if (shared > device->max_shared_per_block)
+    return FAIL(error, STATUS_BAD_INPUT,
+                "a %s block needs %s of shared memory, and the limit is %s per block", block.text,
+                format_bytes((double)shared).text,
+                format_bytes((double)device->max_shared_per_block).text);
+  if (plan->grid.height > device->max_grid.height)
+    return FAIL(error, STATUS_BAD_INPUT,
+                "%s blocks need a grid %s blocks high, and the limit is %s; use a taller block",
+                block.text, format_count(plan->grid.height).text,
+                format_count(device->max_grid.height).text);
+  return true;
+}
+
+void explain_cuda_absence(int driver_version, int toolkit_version, const char *cause,
+                          Error *error) {
+  // The runtime gives one error code for the first two cases; only the versions tell them apart.
+  if (driver_version == 0)
+    error_set(error, STATUS_FAILURE, "no NVIDIA driver is installed");
+  else if (driver_version / 1000 < toolkit_version / 1000)
+    error_set(error, STATUS_FAILURE,
+              "the NVIDIA driver supports CUDA %d.%d and this build needs %d.%d; update the driver "
+              "or build with an older toolkit",
+              driver_version / 1000, driver_version % 1000 / 10, toolkit_version / 1000,
+              toolkit_version % 1000 / 10);
+  else
+    error_set(error, STATUS_FAILURE, "CUDA did not start: %s", cause);
+}

@@ -1,0 +1,70 @@
+// A place to compute: one function table, with the CPU or a CUDA card behind it.
+// Work is queued in order; `download` and `seconds_between` wait for what they need.
+#pragma once
+
+#include "base/error.h"
+#include "device/kernel.h"
+
+typedef struct Device Device;
+typedef struct Recording Recording;
+
+// Points in the queue whose times can be read later.
+typedef enum Mark { MARK_BEGIN, MARK_TIMED, MARK_END, MARK_COUNT } Mark;
+
+typedef struct DeviceOps {
+  void (*close)(Device *device);
+
+  bool (*free_bytes)(Device *device, size_t *bytes, Error *error);
+  // Zeroed. Running out of memory is STATUS_BAD_INPUT and leaves the device usable.
+  void *(*allocate)(Device *device, size_t bytes, Error *error);
+  void (*release)(Device *device, void *memory); // Accepts NULL.
+  // Host memory that the device copies to at full speed.
+  void *(*allocate_pinned)(Device *device, size_t bytes, Error *error);
+  void (*release_pinned)(Device *device, void *memory);
+
+  bool (*upload)(Device *device, void *to, const void *host, size_t bytes, Error *error);
+  bool (*download)(Device *device, void *host, const void *from, size_t bytes, Error *error);
+  bool (*copy)(Device *device, void *to, const void *from, size_t bytes, Error *error);
+  bool (*fill)(Device *device, void *to, int byte, size_t bytes, Error *error);
+
+  // Loads the plan's function and grants it its shared memory. Needed once before `launch`.
+  bool (*prepare)(Device *device, const Plan *plan, KernelFacts *facts, Error *error);
+  bool (*launch)(Device *device, const Kernel *kernel, const Launch *launch, Error *error);
+
+  bool (*mark)(Device *device, Mark mark, Error *error);
+  bool (*seconds_between)(Device *device, Mark from, Mark to, double *seconds, Error *error);
+
+  // Launches between begin and end are stored, not run; a replay runs them without the host's
+  // delay between them. All NULL on a device whose launches cost nothing.
+  bool (*begin_recording)(Device *device, Error *error);
+  Recording *(*end_recording)(Device *device, Error *error);
+  bool (*replay)(Device *device, Recording *recording, Error *error);
+  void (*release_recording)(Device *device, Recording *recording);
+} DeviceOps;
+
+struct Device {
+  const DeviceOps *ops;
+  DeviceFacts facts;
+  struct CUstream_st *stream;
+};
+
+Device *cpu_device_open(Error *error);
+// Fails with the reason, and its remedy, if there is no such card or no driver for it.
+Device *cuda_device_open(int index, Error *error);
+void device_close(Device *device); // Accepts NULL.
+
+// Fills in the launch's device and stream.
+bool device_launch(Device *device, const Kernel *kernel, Launch launch, Error *error);
+// Only on a device that can replay.
+Recording *device_record(Device *device, const Kernel *kernel, const Launch *launches, int count,
+                         Error *error);
+bool device_wait(Device *device, Error *error);
+const char *device_kind_name(DeviceKind kind);
+
+// Whether a block shape can be launched at all, and whether a plan can; errors name the limit.
+bool check_block(const DeviceFacts *device, Extent block, Error *error);
+bool check_plan(const DeviceFacts *device, const Plan *plan, const KernelFacts *kernel,
+                Error *error);
+
+// Why CUDA could not start, from what the runtime reports.
+void explain_cuda_absence(int driver_version, int toolkit_version, const char *cause, Error *error);

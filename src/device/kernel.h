@@ -1,0 +1,66 @@
+// The contract between a kernel, which is CUDA or CPU code, and whoever runs it.
+#pragma once
+
+#include "base/basics.h"
+
+enum { MAX_BUFFERS = 4, MAX_PARAMETERS = 8, WARP_LANES = 32 };
+
+typedef enum DeviceKind { DEVICE_CPU, DEVICE_CUDA } DeviceKind;
+
+typedef struct DeviceFacts {
+  DeviceKind kind;
+  char name[128];
+  int index;
+  int processors;     // Multiprocessors, or CPU threads.
+  size_t cache_bytes; // The last level.
+  size_t memory_bytes;
+  // The CPU reports the limits that every CUDA card has, so it accepts the same block shapes.
+  int max_threads_per_block;
+  Extent max_grid;
+  size_t max_shared_per_block, shared_per_processor;
+  int architecture;                    // 90 for sm_90; 0 on the CPU.
+  int driver_version, toolkit_version; // 13000 for CUDA 13.0.
+} DeviceFacts;
+
+// One pass over the field. Buffers are dense and row-major, in the order of the demo's descriptor.
+typedef struct Launch {
+  const void *in[MAX_BUFFERS];
+  void *out[MAX_BUFFERS];
+  void *scratch; // Plan.scratch_bytes of it.
+  Extent size, block;
+  int steps;    // From 1 to Plan.steps_per_pass.
+  int64_t step; // The number of the last step of the pass.
+  const double *parameters;
+  const void *job; // The arguments of a kernel that is not a demo's step.
+  const DeviceFacts *device;
+  struct CUstream_st *stream;
+} Launch;
+
+// How a kernel would carry out a launch.
+typedef struct Plan {
+  const void *function; // The __global__ function that does most of the work.
+  Extent block, grid;
+  Extent tile; // The cells that one block writes.
+  size_t shared_bytes, scratch_bytes;
+  int steps_per_pass;
+  int least_steps; // A pass of fewer steps than this takes no less time.
+} Plan;
+
+typedef struct Kernel {
+  const char *name;
+  Plan (*plan)(const Launch *launch); // Reads no buffer.
+  void (*run)(const Launch *launch);  // Only queues the work, on a GPU.
+} Kernel;
+
+// A reduction leaves up to three totals in each of many slots, for the host to combine in order.
+enum { TOTALS = 3, TOTALS_SLOTS = 1024 };
+
+typedef struct Totals {
+  double slot[TOTALS_SLOTS][TOTALS];
+} Totals;
+
+// What the compiler made of a plan's function.
+typedef struct KernelFacts {
+  int registers, max_threads_per_block;
+  size_t static_shared_bytes;
+} KernelFacts;

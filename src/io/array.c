@@ -1,0 +1,24 @@
+#include "io/array.h"
+
+#include <stdlib.h>
+
+#include "base/os.h"
+#include "base/text.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "field files are written as they lie");
+
+bool array_create(Array *array, ElementType type, Extent size, Error *error) {
+  *array = (Array){.type = type, .size = size};
+  size_t bytes = extent_area(size) * element_bytes(type);
+  char what[64];
+  TEXT_SET(what, "a copy of a %s field", format_extent(size).text);
+  if (!require_memory(what, (double)bytes, host_memory_available(), "this machine", error))
+    return false;
+  array->values = malloc(bytes);
+  return array->values || FAIL_NO_MEMORY(error);
+}
+
+void array_release(Array *array) {
+  free(array->values);
+  array->values = NULL;
+}

@@ -1,0 +1,48 @@
+// A field in host memory, and the .npy and .bin files that hold one.
+#pragma once
+
+#include "base/basics.h"
+#include "base/error.h"
+
+typedef enum ElementType { ELEMENT_F32, ELEMENT_F64, ELEMENT_I64, ELEMENT_U64 } ElementType;
+
+typedef struct Array {
+  ElementType type;
+  Extent size;
+  void *values; // Row 0 first, in the host's byte order.
+} Array;
+
+static inline ElementType element_type_of(Precision precision) {
+  return precision == PRECISION_F64 ? ELEMENT_F64 : ELEMENT_F32;
+}
+
+static inline size_t element_bytes(ElementType type) {
+  return type == ELEMENT_F32 ? 4 : 8;
+}
+
+// A long double holds every 64-bit integer exactly.
+static inline long double array_at(const Array *array, size_t i) {
+  switch (array->type) {
+  case ELEMENT_F32:
+    return ((const float *)array->values)[i];
+  case ELEMENT_F64:
+    return ((const double *)array->values)[i];
+  case ELEMENT_I64:
+    return (long double)((const int64_t *)array->values)[i];
+  default:
+    return (long double)((const uint64_t *)array->values)[i];
+  }
+}
+
+bool array_create(Array *array, ElementType type, Extent size, Error *error);
+void array_release(Array *array);
+
+// Readers check a file's length against its shape before they allocate. They report a bad file
+// as STATUS_BAD_INPUT.
+bool npy_write(const char *path, const Array *array, Error *error);
+bool npy_read(const char *path, Array *array, Error *error);
+
+// Headerless little-endian doubles.
+bool bin_write(const char *path, const Array *array, Error *error);
+bool bin_read(const char *path, Extent size, Array *array, Error *error);
+bool bin_count(const char *path, size_t *cells, Error *error);

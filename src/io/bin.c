@@ -1,0 +1,55 @@
+
+#include "base/text.h"
+#include "io/array.h"
+#include "io/file.h"
+
+static bool write_doubles(FILE *stream, const void *content) {
+  const Array *array = content;
+  size_t count = extent_area(array->size);
+  if (array->type == ELEMENT_F64)
+    return fwrite(array->values, sizeof(double), count, stream) == count;
+  double chunk[4096];
+  for (size_t done = 0; done < count;) {
+    size_t filled = 0;
+    while (filled < COUNT_OF(chunk) && done < count)
+      chunk[filled++] = (double)array_at(array, done++);
+    if (fwrite(chunk, sizeof(double), filled, stream) != filled) return false;
+  }
+  return true;
+}
+
+bool bin_write(const char *path, const Array *array, Error *error) {
+  return file_write(path, write_doubles, array, error);
+}
+
+static bool read_doubles(FILE *stream, const char *path, size_t length, Extent size, Array *array,
+                         Error *error) {
+  size_t expected = extent_area(size) * sizeof(double);
+  if (length != expected)
+    return FAIL(error, STATUS_BAD_INPUT, "'%s' is too %s: it holds %s bytes, and %s doubles are %s",
+                path, length < expected ? "short" : "long", format_count((int64_t)length).text,
+                format_extent(size).text, format_count((int64_t)expected).text);
+  if (!array_create(array, ELEMENT_F64, size, error)) return false;
+  if (fread(array->values, 1, length, stream) == length) return true;
+  array_release(array);
+  return FAIL(error, STATUS_BAD_INPUT, "cannot read all of '%s'", path);
+}
+
+bool bin_read(const char *path, Extent size, Array *array, Error *error) {
+  size_t length;
+  FILE *stream = file_open(path, &length, error);
+  if (!stream) return false;
+  bool ok = read_doubles(stream, path, length, size, array, error);
+  (void)fclose(stream);
+  return ok;
+}
+
+bool bin_count(const char *path, size_t *cells, Error *error) {
+  size_t length;
+  FILE *stream = file_open(path, &length, error);
+  if (!stream) return false;
+  (void)fclose(stream);
+  *cells = length / sizeof(double);
+  return (length > 0 && length % sizeof(double) == 0) ||
+         FAIL(error, STATUS_BAD_INPUT, "'%s' is empty or cut short: %zu bytes are not whole doubles", path, length);
+}

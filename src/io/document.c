@@ -1,0 +1,97 @@
+#include "io/document.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "io/file.h"
+
+json_t *document_create(void) {
+  return json_pack("{si ss ss}", "format", DOCUMENT_FORMAT, "program", "kernelglass", "version",
+                   KERNELGLASS_VERSION);
+}
+
+json_t *document_number(double value) {
+  return isfinite(value) ? json_real(value) : json_null();
+}
+
+json_t *document_text(const char *text) {
+  if (!text) return json_null();
+  char *copy = strdup(text);
+  if (!copy) return NULL;
+  text_make_utf8(copy);
+  json_t *string = json_string(copy);
+  free(copy);
+  return string;
+}
+
+json_t *document_extent(Extent extent) {
+  return json_pack("[ii]", extent.width, extent.height);
+}
+
+bool document_read_extent(const json_t *pair, Extent *extent) {
+  json_int_t width = json_integer_value(json_array_get(pair, 0));
+  json_int_t height = json_integer_value(json_array_get(pair, 1));
+  if (width < 1 || width > MAX_SIDE || height < 1 || height > MAX_SIDE) return false;
+  *extent = (Extent){(int)width, (int)height};
+  return true;
+}
+
+json_t *document_merge(json_t *document, json_t *more) {
+  bool merged = json_object_update(document, more) == 0;
+  json_decref(more);
+  if (merged) return document;
+  json_decref(document);
+  return NULL;
+}
+
+json_t *document_append(json_t *array, json_t *item) {
+  if (json_array_append_new(array, item) == 0) return array;
+  json_decref(array);
+  return NULL;
+}
+
+static bool write_json(FILE *stream, const void *document) {
+  // Fifteen digits give back a typed 0.2 as 0.2.
+  return json_dumpf(document, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) == 0 &&
+         fputc('\n', stream) != EOF;
+}
+
+bool document_write(const char *path, const json_t *document, Error *error) {
+  return document ? file_write(path, write_json, document, error) : FAIL_NO_MEMORY(error);
+}
+
+bool document_print(const json_t *document, Error *error) {
+  if (!document) return FAIL_NO_MEMORY(error);
+  if (write_json(stdout, document)) return true;
+  return FAIL(error, STATUS_FAILURE, "cannot write to standard output: %s", strerror(errno));
+}
+
+json_t *document_read(const char *path, Error *error) {
+  size_t length;
+  FILE *stream = file_open(path, &length, error);
+  if (!stream) return NULL;
+  // Some editors put a byte-order mark in front.
+  char mark[3];
+  if (fread(mark, 1, sizeof mark, stream) != sizeof mark || memcmp(mark, "\xef\xbb\xbf", 3) != 0)
+    rewind(stream);
+  json_error_t problem;
+  json_t *document = json_loadf(stream, 0, &problem);
+  (void)fclose(stream);
+
+  json_int_t format = json_integer_value(json_object_get(document, "format"));
+  if (!document)
+    error_set(error, STATUS_BAD_INPUT, "'%s' is not valid JSON: line %d: %s", path, problem.line,
+              problem.text);
+  else if (format < 1)
+    error_set(error, STATUS_BAD_INPUT, "'%s' has no \"format\": kernelglass did not write it", path);
+  else if (format > DOCUMENT_FORMAT)
+    error_set(error, STATUS_BAD_INPUT, "'%s' has format %lld; it needs a newer kernelglass", path,
+              format);
+  else
+    return document;
+  json_decref(document);
+  return NULL;
+}

@@ -1,0 +1,30 @@
+// Files that appear whole or not at all, and the folder operations round them.
+#pragma once
+
+#include <limits.h>
+#include <stdio.h>
+
+#include "base/basics.h"
+#include "base/error.h"
+
+typedef struct Path {
+  char text[PATH_MAX];
+} Path;
+
+bool path_join(Path *path, const char *folder, const char *name, Error *error);
+Path path_folder(const char *path);
+const char *path_name(const char *path);
+bool path_exists(const char *path);
+bool path_is_folder(const char *path);
+bool paths_are_one_file(const char *a, const char *b);
+bool folder_create(const char *path, Error *error); // With its parents; it may exist already.
+
+// Returns false if a write failed, leaving the cause in errno.
+typedef bool FileWriter(FILE *stream, const void *content);
+
+// Writes under a hidden temporary name, then renames. A failure leaves what was there before.
+bool file_write(const char *path, FileWriter *writer, const void *content, Error *error);
+bool file_name_is_temporary(const char *name);
+
+// Opens a regular file and gives its length. Failures are STATUS_BAD_INPUT.
+FILE *file_open(const char *path, size_t *length, Error *error);

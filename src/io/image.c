@@ -1,0 +1,135 @@
+#include "io/image.h"
+
+#include <png.h>
+#include <stdlib.h>
+
+#include "base/os.h"
+#include "io/file.h"
+
+// Deflate cannot pack more than this many bytes into one, and a pixel is at least a bit.
+enum { MOST_PIXELS_PER_BYTE = 1032 * 8 };
+
+typedef struct RowSource {
+  Extent size;
+  const Image *image; // Either this,
+  const Array *field; // or these three.
+  ColourScale scale;
+  ColourMap map;
+} RowSource;
+
+bool image_resize(Image *image, Extent size, Error *error) {
+  if (image->pixels && extent_equal(image->size, size)) return true;
+  image_release(image);
+  image->pixels = calloc(extent_area(size), sizeof *image->pixels);
+  if (!image->pixels) return FAIL_NO_MEMORY(error);
+  image->size = size;
+  return true;
+}
+
+void image_release(Image *image) {
+  free(image->pixels);
+  *image = (Image){0};
+}
+
+static uint32_t source_pixel(const RowSource *source, size_t i) {
+  if (source->image) return source->image->pixels[i];
+  double value = (double)array_at(source->field, i);
+  double share = (value - source->scale.low) / (source->scale.high - source->scale.low);
+  // Clamped while still a double, so that a huge finite value is not taken for infinity.
+  return colour_at(&source->map, (float)(value - value == 0 ? clamp(share, 0, 1) : value));
+}
+
+static void write_rows(png_structp png, png_infop info, const RowSource *source, png_bytep row) {
+  png_set_user_limits(png, MAX_SIDE, MAX_SIDE);
+  png_set_IHDR(png, info, (png_uint_32)source->size.width, (png_uint_32)source->size.height, 8,
+               PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
+               PNG_FILTER_TYPE_DEFAULT);
+  // Several times faster than the defaults, for slightly larger files.
+  png_set_compression_level(png, 1);
+  png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_NONE);
+  png_write_info(png, info);
+  for (int y = 0; y < source->size.height; y++) {
+    png_bytep byte = row;
+    for (int x = 0; x < source->size.width; x++) {
+      uint32_t pixel = source_pixel(source, extent_index(source->size, x, y));
+      *byte++ = (png_byte)(pixel >> 16);
+      *byte++ = (png_byte)(pixel >> 8);
+      *byte++ = (png_byte)pixel;
+    }
+    png_write_row(png, row);
+  }
+  png_write_end(png, info);
+}
+
+// The caller reports errno, which says more than libpng's "Write Error".
+static void stop_silently(png_structp png, png_const_charp message) {
+  (void)message;
+  png_longjmp(png, 1);
+}
+
+static bool try_write_rows(png_structp png, png_infop info, const RowSource *source,
+                           png_bytep row) {
+  if (setjmp(png_jmpbuf(png))) return false;
+  write_rows(png, info, source, row);
+  return true;
+}
+
+static bool write_png(FILE *stream, const void *content) {
+  const RowSource *source = content;
+  png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, stop_silently, NULL);
+  png_infop info = png ? png_create_info_struct(png) : NULL;
+  png_bytep row = malloc((size_t)source->size.width * 3);
+  if (info) png_init_io(png, stream);
+  bool ok = info && row && try_write_rows(png, info, source, row);
+  free(row);
+  png_destroy_write_struct(&png, &info);
+  return ok;
+}
+
+bool image_write_png(const char *path, const Image *image, Error *error) {
+  return file_write(path, write_png, &(RowSource){.size = image->size, .image = image}, error);
+}
+
+bool field_write_png(const char *path, const Array *field, ColourScale scale, Error *error) {
+  RowSource source = {.size = field->size, .field = field, .scale = scale};
+  colour_map_build(scale.map, &source.map);
+  return file_write(path, write_png, &source, error);
+}
+
+static bool finish_reading(png_image *png, const char *name, size_t length, Image *image,
+                           Error *error) {
+  Extent size = {(int)png->width, (int)png->height};
+  if (PNG_IMAGE_FAILED(*png))
+    return FAIL(error, STATUS_BAD_INPUT, "cannot read '%s' as a PNG: %s", name, png->message);
+  if (extent_area(size) / MOST_PIXELS_PER_BYTE > length)
+    return FAIL(error, STATUS_BAD_INPUT, "'%s' is too short for the size in its header", name);
+  if (!require_memory(name, 4.0 * (double)extent_area(size), host_memory_available(),
+                      "this machine", error) ||
+      !image_resize(image, size, error))
+    return false;
+  png->format = PNG_FORMAT_BGRA;
+  png->flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
+  if (png_image_finish_read(png, NULL, image->pixels, 0, NULL)) return true;
+  image_release(image);
+  return FAIL(error, STATUS_BAD_INPUT, "'%s' is cut short or damaged: %s", name, png->message);
+}
+
+bool image_read_png(const char *path, Image *image, Error *error) {
+  size_t length;
+  FILE *stream = file_open(path, &length, error);
+  if (!stream) return false;
+  png_image png = {.version = PNG_IMAGE_VERSION};
+  png_image_begin_read_from_stdio(&png, stream);
+  bool ok = finish_reading(&png, path, length, image, error);
+  png_image_free(&png);
+  (void)fclose(stream);
+  return ok;
+}
+
+bool image_decode_png(const void *data, size_t size, Image *image, Error *error) {
+  png_image png = {.version = PNG_IMAGE_VERSION};
+  png_image_begin_read_from_memory(&png, data, size);
+  bool ok = finish_reading(&png, "a built-in picture", size, image, error);
+  png_image_free(&png);
+  return ok;
+}

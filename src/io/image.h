@@ -1,0 +1,23 @@
+// Pictures in host memory, and PNG files.
+#pragma once
+
+#include "base/colour_map.h"
+#include "base/error.h"
+#include "io/array.h"
+
+// Pixels are 0xAARRGGBB words, row 0 on top, without padding: Cairo's layout and GL's BGRA.
+typedef struct Image {
+  Extent size;
+  uint32_t *pixels;
+} Image;
+
+// Keeps the pixels' memory if the size is unchanged. The image must start zeroed.
+bool image_resize(Image *image, Extent size, Error *error);
+void image_release(Image *image);
+
+bool image_write_png(const char *path, const Image *image, Error *error); // Drops alpha.
+// One pixel per cell. Rows are coloured as they are written, so no image is held.
+bool field_write_png(const char *path, const Array *field, ColourScale scale, Error *error);
+
+bool image_read_png(const char *path, Image *image, Error *error);
+bool image_decode_png(const void *data, size_t size, Image *image, Error *error);

@@ -1,0 +1,27 @@
+// Paints the view. In the window its target is the mapped OpenGL pixel buffer.
+#include "kernels/field/pixels.h"
+#include "kernels/kernel.cuh"
+
+constexpr Extent BLOCK = {32, 8};
+
+__global__ void colour(uint32_t *pixels, const real *field, const real *material, Extent size,
+                       ColourJob job) {
+  int x = (int)(blockIdx.x * blockDim.x + threadIdx.x);
+  int y = (int)(blockIdx.y * blockDim.y + threadIdx.y);
+  if (x >= job.pixels.width || y >= job.pixels.height) return;
+  pixels[at(x, y, job.pixels.width)] = colour_pixel(
+      &job, field, material, size, sample_axis(&job, job.left, x, size.width, job.tile.width),
+      sample_axis(&job, job.top, y, size.height, job.tile.height));
+}
+
+static Plan plan(const Launch *launch) {
+  return plan_tiles((const void *)colour, launch->size, BLOCK, BLOCK);
+}
+
+static void run(const Launch *launch) {
+  const ColourJob &job = *(const ColourJob *)launch->job;
+  colour<<<blocks_to_cover(job.pixels, to_dim3(BLOCK)), to_dim3(BLOCK), 0, launch->stream>>>(
+      (uint32_t *)launch->out[0], (const real *)launch->in[0], (const real *)launch->in[1],
+      launch->size, job);
+}
+EXPORT_PLANNED_KERNEL(plan, run);

@@ -1,0 +1,81 @@
+// The colour of one pixel of the view. The cost of a picture follows its pixels, not the field.
+#pragma once
+
+#include <math.h>
+
+#include "device/real.h"
+#include "kernels/field/jobs.h"
+
+// From this magnification on, cells are drawn as squares instead of being blended.
+#define SQUARE_CELL_PIXELS 9.0
+
+// Where a pixel's centre falls along one axis.
+typedef struct AxisSample {
+  int before, after; // The cells whose centres lie on either side,
+  float part;        // and how far along it is from one to the other.
+  int cell;          // The cell it lies in,
+  int cell_back;     // and the one that a pixel one line width back lies in.
+  float line;        // Opacity of the block grid.
+} AxisSample;
+
+HOST_DEVICE AxisSample sample_axis(const ColourJob *job, double origin, int pixel, int cells,
+                                   int tile) {
+  double place = origin + (pixel + 0.5) * job->cells_per_pixel;
+  double line_cells = job->line_width * job->cells_per_pixel;
+  bool squares = job->cells_per_pixel * SQUARE_CELL_PIXELS * job->line_width <= 1;
+  AxisSample sample;
+  sample.cell = clamp_int((int)place, 0, cells - 1);
+  sample.cell_back = clamp_int((int)(place - line_cells), 0, cells - 1);
+  sample.before = squares ? sample.cell : clamp_int((int)(place - 0.5), 0, cells - 1);
+  sample.after = squares ? sample.cell : min_int(sample.before + 1, cells - 1);
+  sample.part = place < 0.5 ? 0 : (float)(place - 0.5 - sample.before);
+  sample.line = 0;
+  if (tile == 0 || sample.cell == sample.cell_back) return sample;
+  if (squares) sample.line = 0.14F;
+  if (sample.cell / tile != sample.cell_back / tile && tile >= GRID_LEAST_SPACING * line_cells)
+    sample.line = squares ? 0.8F : 0.35F;
+  return sample;
+}
+
+HOST_DEVICE uint32_t lighten(uint32_t rgb, float opacity) {
+  uint32_t share = (uint32_t)(opacity * 256), room = ~rgb;
+  return rgb + ((room & 0xff00ffU) * share >> 8 & 0xff00ffU) +
+         ((room & 0xff00U) * share >> 8 & 0xff00U);
+}
+
+// Dividing by the slope gives every line the same width, however steep the field.
+HOST_DEVICE float contour_opacity(const ColourJob *job, float share, float slope_x, float slope_y) {
+  if (share <= 0 || share >= 1) return 0;
+  float level = share * job->contours;
+  float per_pixel = sqrtf(slope_x * slope_x + slope_y * slope_y) * job->per_unit * job->contours *
+                    (float)job->cells_per_pixel;
+  float offset = fabsf(level - (float)(int)level - 0.5F);
+  float cover = 0.5F + 0.6F * job->line_width - offset / (per_pixel + 1e-20F);
+  float uncrowded = 1 - 2.5F * job->line_width * per_pixel;
+  if (cover <= 0 || uncrowded <= 0) return 0;
+  return 0.42F * (cover < 1 ? cover : 1) * uncrowded;
+}
+
+HOST_DEVICE uint32_t colour_pixel(const ColourJob *job, const real *field, const real *material,
+                                  Extent size, AxisSample x, AxisSample y) {
+  const real *upper = field + extent_index(size, 0, y.before);
+  const real *lower = field + extent_index(size, 0, y.after);
+  float upper_slope = (float)(upper[x.after] - upper[x.before]);
+  float lower_slope = (float)(lower[x.after] - lower[x.before]);
+  float above = (float)upper[x.before] + x.part * upper_slope;
+  float below = (float)lower[x.before] + x.part * lower_slope;
+  float share = (above + y.part * (below - above) - job->low) * job->per_unit;
+  uint32_t rgb = colour_at(job->map, share);
+
+  float line = x.line > y.line ? x.line : y.line;
+  if (line == 0 && job->contours > 0)
+    line = contour_opacity(job, share, upper_slope + y.part * (lower_slope - upper_slope),
+                           below - above);
+  if (line == 0 && job->outlines) {
+    real own = material[extent_index(size, x.cell, y.cell)];
+    if (own != material[extent_index(size, x.cell_back, y.cell)] ||
+        own != material[extent_index(size, x.cell, y.cell_back)])
+      line = 0.3F;
+  }
+  return 0xff000000U | (line > 0 ? lighten(rgb, line) : rgb);
+}

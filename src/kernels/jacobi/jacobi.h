@@ -1,0 +1,31 @@
+// The Jacobi step, shared by the CUDA kernels and the CPU path.
+#pragma once
+
+#include "device/kernel.h"
+#include "device/real.h"
+
+// The field is zero outside its edges.
+HOST_DEVICE real cell(const real *u, int x, int y, int w, int h) {
+  if (x < 0 || x >= w || y < 0 || y >= h) return 0;
+  return u[(size_t)y * (size_t)w + (size_t)x];
+}
+
+// Every variant adds (west + north) + (east + south), so that they
+// all round alike.
+HOST_DEVICE real relax(real around, real b) {
+  return (b + around) / 4;
+}
+
+// Adds one cell to the sums of squares of the residual, b and u.
+HOST_DEVICE void add_residual(double sums[TOTALS], const real *u,
+                              const real *b, int x, int y,
+                              Extent size) {
+  int w = size.width, h = size.height;
+  double centre = cell(u, x, y, w, h), source = cell(b, x, y, w, h);
+  double residual = source - 4 * centre + cell(u, x - 1, y, w, h) +
+                    cell(u, x + 1, y, w, h) +
+                    cell(u, x, y - 1, w, h) + cell(u, x, y + 1, w, h);
+  sums[0] += residual * residual;
+  sums[1] += source * source;
+  sums[2] += centre * centre;
+}

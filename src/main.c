@@ -1,0 +1,9 @@
+#include "base/os.h"
+#include "cli/commands.h"
+
+int main(int argc, char **argv) {
+  report_write_failures_as_errors();
+  Status status = cli_main(argc, argv);
+  interrupts_deliver();
+  return (int)status;
+}

@@ -1,0 +1,171 @@
+#include "measure/benchmark.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "measure/sampler.h"
+#include "measure/verifier.h"
+
+#define GPU_BATCH_SECONDS 2.5e-3
+#define CPU_BATCH_SECONDS 30e-3 // Longer than the scheduler's time slices.
+#define WARM_UP_SECONDS 30e-3   // For the clocks to come up after the pause of filling the scene.
+
+typedef struct Entry {
+  Candidate candidate;
+  double pace; // Seconds per step, for sizing its batches.
+  double samples[MOST_SAMPLES];
+} Entry;
+
+struct Benchmark {
+  Sim *sim;
+  Verifier verifier;
+  Ceilings ceilings;
+  BenchmarkOptions options;
+  void *flush; // Twice the cache; only for cold runs.
+  Result *results;
+  int count;
+  int turn;      // `count` turns to verify, then as many for each round.
+  bool in_scene; // The random fields have been replaced by the scene.
+  Entry entries[];
+};
+
+static size_t flush_bytes(const Device *device) {
+  return device->facts.cache_bytes ? 2 * device->facts.cache_bytes : 128 << 20;
+}
+
+Benchmark *benchmark_create(Device *device, const Settings *settings, const Ceilings *ceilings,
+                            const Candidate *candidates, Result *results, int count,
+                            BenchmarkOptions options, Error *error) {
+  Benchmark *benchmark =
+      allocate_zeroed(1, sizeof *benchmark + (size_t)count * sizeof(Entry), error);
+  if (!benchmark) return NULL;
+  benchmark->ceilings = *ceilings;
+  benchmark->options = options;
+  benchmark->results = results;
+  benchmark->count = count;
+  bool on_cpu = device->facts.kind == DEVICE_CPU;
+  for (int i = 0; i < count; i++) {
+    benchmark->entries[i].candidate = candidates[i];
+    results[i] = (Result){.size = settings->problem.size,
+                          .block = on_cpu ? (Extent){0, 0} : candidates[i].block,
+                          .own_shape = on_cpu || candidates[i].variant->own_shape};
+    TEXT_SET(results[i].variant, "%s", on_cpu ? "cpu" : candidates[i].variant->name);
+  }
+
+  // It starts on a kernel that suits every size; the candidates may not.
+  Settings start = *settings;
+  start.variant = variant_fastest(settings->demo);
+  start.block = settings_default(settings->demo).block;
+  benchmark->sim = sim_create(device, &start, error);
+  if (benchmark->sim && options.cold)
+    benchmark->flush = device->ops->allocate(device, flush_bytes(device), error);
+  if (benchmark->sim && (benchmark->flush || !options.cold)) return benchmark;
+  benchmark_destroy(benchmark);
+  return NULL;
+}
+
+void benchmark_destroy(Benchmark *benchmark) {
+  if (!benchmark) return;
+  if (benchmark->sim) {
+    Device *device = sim_device(benchmark->sim);
+    verifier_release(&benchmark->verifier, device);
+    device->ops->release(device, benchmark->flush);
+  }
+  sim_destroy(benchmark->sim);
+  free(benchmark);
+}
+
+static bool verify(Benchmark *benchmark, Entry *entry, Result *result, Error *error) {
+  Sim *sim = benchmark->sim;
+  if (!sim_select(sim, entry->candidate.variant, entry->candidate.block, error)) {
+    result->outcome = OUTCOME_ILLEGAL;
+    TEXT_SET(result->reason, "%s", error->message);
+    return error->status == STATUS_BAD_INPUT;
+  }
+  const Plan *plan = sim_plan(sim);
+  result->block = plan->block;
+  result->steps_per_pass = plan->steps_per_pass;
+  result->registers = sim_kernel_facts(sim)->registers;
+  result->shared_bytes = plan->shared_bytes + sim_kernel_facts(sim)->static_shared_bytes;
+
+  Verdict verdict;
+  if (!verifier_check(&benchmark->verifier, sim, &verdict, error)) return false;
+  entry->pace = verdict.seconds_per_step;
+  result->outcome = verdict.passed ? OUTCOME_VERIFIED : OUTCOME_WRONG;
+  if (!verdict.passed)
+    TEXT_SET(result->reason, "wrong on random fields: off by %.3g, where %.3g is allowed",
+             verdict.error, verdict.tolerance);
+  return true;
+}
+
+static bool run_batch(Sim *sim, int64_t steps, double *seconds_per_step, Error *error) {
+  Timing timing;
+  int per_pass = sim_plan(sim)->steps_per_pass, into_pass = (int)(sim_step(sim) % per_pass);
+  bool ok = sim_settings(sim)->demo->playback
+                ? sim_rehearse(sim, steps, error)
+                : (into_pass == 0 || sim_advance(sim, per_pass - into_pass, error)) &&
+                      sim_advance(sim, steps, error);
+  if (!ok || !sim_timing(sim, &timing, error)) return false;
+  if (timing.steps > 0) *seconds_per_step = timing.seconds / (double)timing.steps;
+  return true;
+}
+
+static bool enter_scene(Benchmark *benchmark, const Entry *entry, Error *error) {
+  Sim *sim = benchmark->sim;
+  const Settings *settings = sim_settings(sim);
+  verifier_release(&benchmark->verifier, sim_device(sim));
+  benchmark->in_scene = true;
+  if (!sim_reset(sim, error)) return false;
+  sim_hold_sources(sim);
+  double unused;
+  return (!settings->demo->playback || sim_seek(sim, typical_step(settings), error)) &&
+         run_batch(sim, steps_for_batch(sim, entry->pace, WARM_UP_SECONDS), &unused, error);
+}
+
+static bool take_sample(Benchmark *benchmark, Entry *entry, int round, Error *error) {
+  Sim *sim = benchmark->sim;
+  Device *device = sim_device(sim);
+  if (benchmark->options.cold)
+    return run_batch(sim, 0, &entry->pace, error) && // Moves on to the start of a pass.
+           device->ops->fill(device, benchmark->flush, round, flush_bytes(device), error) &&
+           run_batch(sim, sim_plan(sim)->steps_per_pass, &entry->pace, error);
+  double seconds = device->facts.kind == DEVICE_CPU ? CPU_BATCH_SECONDS : GPU_BATCH_SECONDS;
+  // Verification was too short to give the pace of a quick kernel, so that is found first.
+  if (round == 0 && entry->pace < seconds / 8 &&
+      !run_batch(sim, steps_for_batch(sim, entry->pace, seconds / 2), &entry->pace, error))
+    return false;
+  return run_batch(sim, steps_for_batch(sim, entry->pace, seconds), &entry->pace, error);
+}
+
+static bool time_once(Benchmark *benchmark, Entry *entry, Result *result, int round, Error *error) {
+  Sim *sim = benchmark->sim;
+  if (!sim_select(sim, entry->candidate.variant, entry->candidate.block, error) ||
+      (!benchmark->in_scene && !enter_scene(benchmark, entry, error)) ||
+      !take_sample(benchmark, entry, round, error))
+    return false;
+  entry->samples[round] = entry->pace;
+  Summary summary = summarise(entry->samples, round + 1);
+  result->seconds = summary.median;
+  result->spread = summary.spread;
+  result->rates = rates_of(sim, &benchmark->ceilings, summary.median);
+  result->rates.fits_in_cache &= !benchmark->options.cold;
+  results_rank(benchmark->results, benchmark->count);
+  return true;
+}
+
+bool benchmark_work(Benchmark *benchmark, Error *error) {
+  int index = benchmark->turn % benchmark->count, round = benchmark->turn / benchmark->count - 1;
+  Entry *entry = &benchmark->entries[index];
+  Result *result = &benchmark->results[index];
+  benchmark->turn++;
+  if (round < 0) return verify(benchmark, entry, result, error);
+  return result->outcome != OUTCOME_VERIFIED || time_once(benchmark, entry, result, round, error);
+}
+
+double benchmark_progress(const Benchmark *benchmark) {
+  return (double)benchmark->turn / (benchmark->count * (benchmark->options.rounds + 1));
+}
+
+bool benchmark_done(const Benchmark *benchmark) {
+  return benchmark_progress(benchmark) >= 1;
+}

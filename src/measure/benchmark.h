@@ -1,0 +1,29 @@
+// Times configurations of one demo at one size. All are verified first. Then they take turns, one
+// batch each per round, so that a drifting clock treats them alike.
+//
+// The work comes in small pieces, so that a progress bar or a window stays alive.
+#pragma once
+
+#include "measure/result.h"
+
+typedef struct Candidate {
+  const Variant *variant;
+  Extent block;
+} Candidate;
+
+typedef struct BenchmarkOptions {
+  int rounds;
+  bool cold; // Flush the cache before each pass, and time passes one by one.
+} BenchmarkOptions;
+
+typedef struct Benchmark Benchmark;
+
+// `results` has room for one per candidate, and is kept up to date until the benchmark ends.
+Benchmark *benchmark_create(Device *device, const Settings *settings, const Ceilings *ceilings,
+                            const Candidate *candidates, Result *results, int count,
+                            BenchmarkOptions options, Error *error);
+void benchmark_destroy(Benchmark *benchmark); // Accepts NULL.
+
+bool benchmark_work(Benchmark *benchmark, Error *error);
+bool benchmark_done(const Benchmark *benchmark);
+double benchmark_progress(const Benchmark *benchmark); // From 0 to 1.

@@ -1,0 +1,22 @@
+// What a device can do at best, measured, and how a step's time compares with it.
+#pragma once
+
+#include "sim/sim.h"
+
+typedef struct Ceilings {
+  double copy_bytes_per_second; // Read plus written. 0 if there was no memory to measure it in.
+  double launch_seconds;        // Of an empty kernel in a recorded batch; 0 on the CPU.
+} Ceilings;
+
+bool ceilings_measure(Device *device, Ceilings *ceilings, Error *error);
+
+// Bytes and operations are those of one plain step, whatever the kernel really does. For a kernel
+// that saves some of that work they are effective rates.
+typedef struct Rates {
+  double cells, bytes, operations; // Per second.
+  bool effective;
+  bool fits_in_cache;
+  bool launch_bound; // An empty launch takes at least half as long as a pass.
+} Rates;
+
+Rates rates_of(const Sim *sim, const Ceilings *ceilings, double seconds_per_step);

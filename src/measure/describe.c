@@ -1,0 +1,71 @@
+#include "measure/describe.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "device/device.h"
+
+static json_t *describe_parameters(const Settings *settings) {
+  json_t *parameters = json_object();
+  for (int i = 0; i < settings->demo->parameter_count; i++)
+    if (settings->scene->parameters & 1U << i)
+      parameters = document_merge(parameters, json_pack("{sf}", settings->demo->parameters[i].name,
+                                                        settings->problem.parameters[i]));
+  return parameters;
+}
+
+json_t *describe_settings(const Settings *settings) {
+  return json_pack("{ss ss ss so so ss so}", "demo", settings->demo->name, "scene",
+                   settings->scene->name, "variant", settings->variant->name, "block",
+                   settings->variant->own_shape ? json_null() : document_extent(settings->block),
+                   "size", document_extent(settings->problem.size), "precision",
+                   precision_name(settings->problem.precision), "parameters",
+                   describe_parameters(settings));
+}
+
+static json_t *describe_version(int version) {
+  return json_sprintf("%d.%d", version / 1000, version % 1000 / 10);
+}
+
+json_t *describe_device(const DeviceFacts *device) {
+  json_t *common = json_pack("{ss so sI sI}", "kind", device_kind_name(device->kind), "name",
+                             document_text(device->name), "cache_bytes",
+                             (json_int_t)device->cache_bytes, "memory_bytes",
+                             (json_int_t)device->memory_bytes);
+  if (device->kind == DEVICE_CPU)
+    return document_merge(common, json_pack("{si}", "threads", device->processors));
+  return document_merge(common,
+                        json_pack("{si so si so so}", "index", device->index, "architecture",
+                                  json_sprintf("sm_%d", device->architecture), "multiprocessors",
+                                  device->processors, "driver_cuda_version",
+                                  describe_version(device->driver_version), "toolkit_version",
+                                  describe_version(device->toolkit_version)));
+}
+
+static void append_quoted(char *line, size_t size, const char *argument) {
+  static const char plain[] =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@";
+  if (*argument && strspn(argument, plain) == strlen(argument)) {
+    text_append(line, size, " %s", argument);
+    return;
+  }
+  text_append(line, size, " '");
+  for (; *argument; argument++)
+    text_append(line, size, *argument == '\'' ? "'\\%c'" : "%c", *argument);
+  text_append(line, size, "'");
+}
+
+json_t *describe_command(int count, char *const *arguments) {
+  size_t size = sizeof "kernelglass";
+  for (int i = 1; i < count; i++)
+    size += 4 * strlen(arguments[i]) + 3;
+  char *line = malloc(size);
+  if (!line) return NULL;
+  text_format(line, size, "kernelglass");
+  for (int i = 1; i < count; i++)
+    append_quoted(line, size, arguments[i]);
+  json_t *text = document_text(line);
+  free(line);
+  return text;
+}

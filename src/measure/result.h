@@ -1,0 +1,34 @@
+// What timing one configuration found: the one record behind every table, file and picture.
+#pragma once
+
+#include "measure/ceilings.h"
+
+typedef enum Outcome {
+  OUTCOME_WAITING,
+  OUTCOME_ILLEGAL,  // It cannot be launched.
+  OUTCOME_WRONG,    // It failed verification, and so has no time.
+  OUTCOME_VERIFIED, // `seconds` is 0 until the first timing.
+} Outcome;
+
+typedef struct Result {
+  char variant[24]; // "cpu" for the CPU path.
+  Extent size;
+  Extent block; // The kernel's own if it chooses; 0 on the CPU.
+  bool own_shape;
+  Outcome outcome;
+  char reason[200]; // Why it is illegal or wrong.
+
+  int steps_per_pass, registers;
+  size_t shared_bytes;
+  double seconds, spread; // Per step: the median, and the interquartile range as a share of it.
+  Rates rates;
+  int rank; // From 1, among the shapes of its variant and size. Ties share a rank.
+  bool tie;
+} Result;
+
+static inline bool result_is_timed(const Result *result) {
+  return result->outcome == OUTCOME_VERIFIED && result->seconds > 0;
+}
+
+bool results_compete(const Result *a, const Result *b); // Same variant and size.
+void results_rank(Result *results, int count);

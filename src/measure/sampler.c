@@ -1,0 +1,73 @@
+#include "measure/sampler.h"
+
+#include <math.h>
+
+enum { WARM_UP_SAMPLES = 1 };
+
+// In a shorter batch the events and the first launch would be a visible part of the time.
+#define SAMPLE_SECONDS 1.5e-3
+#define LEAST_STRETCH_SECONDS 1e-4
+
+Sampler sampler_start(double estimate) {
+  return (Sampler){.pace = fmax(estimate, 1e-9), .taken = -WARM_UP_SAMPLES};
+}
+
+int64_t steps_for_batch(const Sim *sim, double seconds_per_step, double seconds) {
+  const Plan *plan = sim_plan(sim);
+  double wanted = ceil(seconds / fmax(seconds_per_step, 1e-9) / plan->steps_per_pass);
+  int64_t passes = (int64_t)clamp(wanted, 1, 1 << 20);
+  if (passes >= SIM_BATCH_PASSES / 2 && sim_device(sim)->ops->replay)
+    passes = (passes + SIM_BATCH_PASSES - 1) / SIM_BATCH_PASSES * SIM_BATCH_PASSES;
+  return passes * plan->steps_per_pass;
+}
+
+int64_t sampler_steps_within(const Sampler *sampler, const Sim *sim, double seconds) {
+  const Plan *plan = sim_plan(sim);
+  int64_t steps = (int64_t)clamp(seconds / sampler->pace, 1, 1 << 22);
+  // Ending on a round number keeps the last stretch, which is the one timed, long and whole.
+  int64_t round = steps >= plan->steps_per_pass ? plan->steps_per_pass : plan->least_steps;
+  while (round < SOURCE_MOVE_STEPS && 8 * round <= steps)
+    round *= 2;
+  int64_t now = sim_step(sim);
+  return (now + max_int64(steps, round)) / round * round - now;
+}
+
+bool sampler_advance(Sampler *sampler, Sim *sim, int64_t steps, Error *error) {
+  int least = sim_plan(sim)->least_steps;
+  int64_t computed = sim_settings(sim)->demo->playback ? 1 : steps;
+  bool whole = sim_step(sim) % least == 0 && steps % least == 0;
+  bool long_enough = (double)computed * sampler->pace >= SAMPLE_SECONDS;
+  sampler->pending = SAMPLER_IDLE;
+  if (whole) sampler->pending = long_enough ? SAMPLER_SAMPLING : SAMPLER_PACING;
+  return sim_advance(sim, steps, error);
+}
+
+bool sampler_rehearse(Sampler *sampler, Sim *sim, Error *error) {
+  if (sampler->pending == SAMPLER_SAMPLING) return true;
+  sampler->pending = SAMPLER_SAMPLING;
+  bool slow = sampler->pace * sim_plan(sim)->steps_per_pass > 0.1;
+  return sim_rehearse(
+      sim, slow ? sim_plan(sim)->least_steps : steps_for_batch(sim, sampler->pace, SAMPLE_SECONDS),
+      error);
+}
+
+bool sampler_collect(Sampler *sampler, Sim *sim, double *sample, Error *error) {
+  bool sampling = sampler->pending == SAMPLER_SAMPLING, idle = sampler->pending == SAMPLER_IDLE;
+  sampler->pending = SAMPLER_IDLE;
+  *sample = 0;
+  if (idle) return device_wait(sim_device(sim), error);
+  Timing timing;
+  if (!sim_timing(sim, &timing, error)) return false;
+  // Smoothed in proportion, so that one stalled frame does not halt the next.
+  double pace = fmax(timing.total_seconds / (double)timing.total_steps, 1e-9);
+  sampler->pace = sampler->taken < 0 ? pace : sqrt(sampler->pace * pace);
+
+  if (!sampling || timing.seconds < LEAST_STRETCH_SECONDS || sampler->taken++ < 0) return true;
+  *sample = timing.seconds / (double)timing.steps;
+  sampler->samples[(sampler->taken - 1) % SAMPLER_WINDOW] = *sample;
+  return true;
+}
+
+Summary sampler_summary(const Sampler *sampler) {
+  return summarise(sampler->samples, (int)min_int64(sampler->taken, SAMPLER_WINDOW));
+}

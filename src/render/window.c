@@ -1,0 +1,201 @@
+// The GLFW window as a Display.
+#include <stdlib.h>
+#include <string.h>
+
+#include <GL/glew.h>
+
+#include <GLFW/glfw3.h>
+
+#include "base/embedded.h"
+#include "base/text.h"
+#include "render/display.h"
+#include "render/field_texture.h"
+#include "render/monitors.h"
+#include "render/window_input.h"
+
+#define HEADLESS_ADVICE "without a window, add --headless --steps N --out DIR"
+
+typedef struct Window {
+  Display display;
+  WindowOptions options;
+  GLFWwindow *glfw;
+  InputQueue input;
+  Screen screen;
+  FieldTexture fields[MAX_FIELDS];
+  Texture layers[MAX_LAYERS];
+  Rect windowed;
+  char title[128];
+  bool interop_failed;
+} Window;
+
+static void window_close(Display *display) {
+  Window *window = (Window *)display;
+  // CUDA must let go of the buffers while their context is alive.
+  for (int i = 0; i < MAX_FIELDS; i++)
+    field_texture_release(&window->fields[i]);
+  for (int i = 0; i < MAX_LAYERS; i++)
+    texture_release(&window->layers[i]);
+  screen_release(&window->screen);
+  if (window->glfw) glfwDestroyWindow(window->glfw);
+  glfwTerminate();
+  free(window);
+}
+
+static Extent window_size(Display *display) {
+  return ((Window *)display)->input.framebuffer;
+}
+
+static void explain_copying(Window *window, const Error *cause) {
+  const char *renderer = (const char *)glGetString(GL_RENDERER);
+  const char *vendor = (const char *)glGetString(GL_VENDOR);
+  if (vendor && renderer && !strstr(vendor, "NVIDIA"))
+    TEXT_SET(window->display.why_slow,
+             "OpenGL runs on %.*s, not on this GPU; on a laptop with two GPUs, start with "
+             "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia",
+             (int)strcspn(renderer, "(") - (strchr(renderer, '(') != NULL), renderer);
+  else
+    TEXT_SET(window->display.why_slow, "%s; if there are several GPUs, try --device cuda:N",
+             cause->message);
+}
+
+static bool window_paint_field(Display *display, int slot, Sim *sim, const Viewport *viewport,
+                               Error *error) {
+  Window *window = (Window *)display;
+  bool on_gpu = sim_device(sim)->facts.kind == DEVICE_CUDA;
+  if (on_gpu && window->options.present != PRESENT_COPY && !window->interop_failed) {
+    display->path = "mapped pixel buffer";
+    if (field_texture_map(&window->fields[slot], sim, viewport, error)) return true;
+    // Tried once: it fails the same way every time, with whatever code.
+    window->interop_failed = true;
+    explain_copying(window, error);
+    if (window->options.present == PRESENT_INTEROP)
+      return FAIL(error, STATUS_FAILURE, "--present interop is not possible: %s", display->why_slow);
+  }
+  display->path = on_gpu ? "copied through the host" : "uploaded pixels";
+  return field_texture_copy(&window->fields[slot], sim, viewport, error);
+}
+
+static void window_update_layers(Display *display, const Picture *picture) {
+  for (int i = 0; i < MAX_LAYERS; i++) {
+    const Layer *layer = &picture->layers[i];
+    if (layer->changed)
+      texture_load(&((Window *)display)->layers[i], layer->image->size, 0, layer->image->pixels);
+  }
+}
+
+static bool window_present(Display *display, const Picture *picture, Image *copy, Error *error) {
+  Window *window = (Window *)display;
+  Screen *screen = &window->screen;
+  screen_begin(screen, picture->size, picture->background);
+  screen_fill(screen, picture->stage, picture->stage_colour);
+  for (int i = 0; i < MAX_FIELDS; i++)
+    screen_draw(screen, &window->fields[i].texture, picture->fields[i], true);
+  for (int i = 0; i < MAX_LAYERS; i++)
+    screen_draw(screen, &window->layers[i], picture->layers[i].place, picture->layers[i].opaque);
+  bool ok = !copy || screen_read(screen, copy, error);
+  glfwSwapBuffers(window->glfw);
+  glFinish(); // So that the wait for the monitor is not charged to the next frame's colouring.
+  return ok;
+}
+
+static bool window_next_input(Display *display, Input *input) {
+  return input_queue_next(&((Window *)display)->input, input);
+}
+
+static bool window_close_requested(Display *display) {
+  return glfwWindowShouldClose(((Window *)display)->glfw);
+}
+
+static void window_set_title(Display *display, const char *title) {
+  Window *window = (Window *)display;
+  if (strcmp(window->title, title) == 0) return;
+  TEXT_SET(window->title, "%s", title);
+  glfwSetWindowTitle(window->glfw, title);
+}
+
+static void window_toggle_full_screen(Display *display) {
+  Window *window = (Window *)display;
+  monitor_toggle_full_screen(window->glfw, window->options.monitor, &window->windowed);
+}
+
+static const DisplayOps window_ops = {
+    .close = window_close,
+    .size = window_size,
+    .paint_field = window_paint_field,
+    .update_layers = window_update_layers,
+    .present = window_present,
+    .next_input = window_next_input,
+    .close_requested = window_close_requested,
+    .set_title = window_set_title,
+    .toggle_full_screen = window_toggle_full_screen,
+};
+
+static const char *glfw_problem(void) {
+  const char *description = NULL;
+  glfwGetError(&description);
+  return description ? description : "GLFW gave no reason";
+}
+
+static void set_icon(GLFWwindow *window) {
+  const EmbeddedFile *file = embedded_find("assets/icon.png");
+  Image icon = {0};
+  Error ignored; // A window without its icon is still a window.
+  if (!file || !image_decode_png(file->data, file->size, &icon, &ignored)) return;
+  for (size_t i = 0; i < extent_area(icon.size); i++) {
+    uint32_t bgra = icon.pixels[i];
+    icon.pixels[i] = (bgra & 0xff00ff00) | (bgra >> 16 & 255) | (bgra & 255) << 16;
+  }
+  glfwSetWindowIcon(window, 1,
+                    &(GLFWimage){icon.size.width, icon.size.height, (unsigned char *)icon.pixels});
+  image_release(&icon);
+}
+
+static bool create_window(Window *window, Error *error) {
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  // Or full screen on a projector would vanish at a click on the laptop's own screen.
+  glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
+  glfwWindowHintString(GLFW_X11_CLASS_NAME, "kernelglass");
+  glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "kernelglass");
+  Extent size = window->options.size.width ? window->options.size : monitor_default_window_size();
+  window->glfw = glfwCreateWindow(size.width, size.height, "kernelglass", NULL, NULL);
+  if (!window->glfw)
+    return FAIL(error, STATUS_FAILURE,
+                "this display has no OpenGL 3.3 (%s). LIBGL_ALWAYS_SOFTWARE=1 may help; "
+                HEADLESS_ADVICE, glfw_problem());
+  glfwMakeContextCurrent(window->glfw);
+  glfwSwapInterval(1);
+  input_queue_attach(&window->input, window->glfw);
+  set_icon(window->glfw);
+
+  // On Wayland and EGL, GLEW loads everything and then complains that there is no GLX.
+  GLenum loaded = glewInit();
+  if (loaded != GLEW_OK && loaded != GLEW_ERROR_NO_GLX_DISPLAY)
+    return FAIL(error, STATUS_FAILURE, "cannot load OpenGL (%s); " HEADLESS_ADVICE,
+                (const char *)glewGetErrorString(loaded));
+  (void)glGetError(); // Some GLEW versions leave one behind in a core profile.
+  return true;
+}
+
+Display *window_open(const WindowOptions *options, Error *error) {
+  if (!glfwInit()) {
+    error_set(error, STATUS_FAILURE, "there is no display to open a window on (%s); " HEADLESS_ADVICE,
+              glfw_problem());
+    return NULL;
+  }
+  Window *window = allocate_zeroed(1, sizeof *window, error);
+  if (!window) {
+    glfwTerminate();
+    return NULL;
+  }
+  window->display = (Display){.ops = &window_ops, .path = "starting"};
+  window->options = *options;
+  if (monitor_check(options->monitor, error) && create_window(window, error) &&
+      screen_create(&window->screen, error))
+    return &window->display;
+  window_close(&window->display);
+  return NULL;
+}

@@ -1,0 +1,18 @@
+// Opening the device that the user asked for.
+#pragma once
+
+#include "device/device.h"
+
+typedef struct DeviceChoice {
+  bool automatic; // A GPU if one works, else the CPU.
+  DeviceKind kind;
+  int index;
+} DeviceChoice;
+
+bool device_choice_parse(const char *text, DeviceChoice *choice, Error *error);
+
+// Opens a card and runs a kernel on it, since a card can open and still lack code in this build.
+Device *gpu_open(int index, Error *error);
+
+// When an automatic choice falls back to the CPU, `why_no_gpu` says why; otherwise it is empty.
+Device *device_open(DeviceChoice choice, Error *why_no_gpu, Error *error);

@@ -1,0 +1,103 @@
+// The kernels that run beside the steps: stamps, reductions and colouring.
+#include <float.h>
+#include <math.h>
+
+#include "sim/private.h"
+
+static Launch reading_state(const Sim *sim, void *out, const void *job) {
+  Launch launch = sim_pass(sim, sim->current, 1, sim->step);
+  launch.out[0] = out;
+  launch.job = job;
+  return launch;
+}
+
+static bool draw_stamps(Sim *sim, const Stamp *stamps, int count, Error *error) {
+  for (int i = 0; i < count; i++) {
+    void *target = sim_buffer_copy(sim, stamps[i].buffer, sim->current);
+    if (!sim_run_routine(sim, &stamp_routine, reading_state(sim, target, &stamps[i]), error))
+      return false;
+  }
+  return true;
+}
+
+// Lifts the sources that add to a buffer off it (-1), or puts them back (+1).
+static bool shift_added_sources(Sim *sim, double sign, Error *error) {
+  const Scene *scene = sim->settings.scene;
+  if (!scene->sources || sim->moved_at < 0) return true;
+  Stamp stamps[MAX_STAMPS];
+  int count = scene->sources(&sim->settings.problem, sim->moved_at, stamps), added = 0;
+  for (int i = 0; i < count; i++) {
+    stamps[i].value *= sign;
+    if (stamps[i].mode == STAMP_ADD) stamps[added++] = stamps[i];
+  }
+  return draw_stamps(sim, stamps, added, error);
+}
+
+bool sim_move_sources(Sim *sim, Error *error) {
+  const Scene *scene = sim->settings.scene;
+  bool due = sim->step % SOURCE_MOVE_STEPS == 0 && sim->moved_at != sim->step;
+  if (!scene->sources || sim->sources_still || !due) return true;
+  if (!shift_added_sources(sim, -1, error)) return false;
+  sim->moved_at = sim->step;
+  Stamp stamps[MAX_STAMPS];
+  return draw_stamps(sim, stamps, scene->sources(&sim->settings.problem, sim->step, stamps), error);
+}
+
+// The stroke goes under the sources. Painted over, one would leave a hole when it moved on.
+bool sim_paint(Sim *sim, Stamp stroke, bool erase, Error *error) {
+  Stamp stamps[MAX_STAMPS];
+  int count = sim->settings.demo->brush(&sim->settings.problem, stroke, erase, stamps);
+  return shift_added_sources(sim, -1, error) && draw_stamps(sim, stamps, count, error) &&
+         shift_added_sources(sim, 1, error);
+}
+
+static bool reduce(Sim *sim, const Routine *routine, Launch launch, Totals *totals, Error *error) {
+  return sim_run_routine(sim, routine, launch, error) &&
+         sim->device->ops->download(sim->device, totals, sim->totals, sizeof *totals, error);
+}
+
+bool sim_residual(Sim *sim, Residual *residual, Error *error) {
+  Totals totals;
+  if (!reduce(sim, sim->settings.demo->residual, reading_state(sim, sim->totals, NULL), &totals,
+              error))
+    return false;
+  double squares[TOTALS] = {0};
+  for (int slot = 0; slot < TOTALS_SLOTS; slot++)
+    for (int i = 0; i < TOTALS; i++)
+      squares[i] += totals.slot[slot][i];
+  // A cell stops changing once its correction, a quarter of its residual, is rounded away.
+  double epsilon = sim->settings.problem.precision == PRECISION_F64 ? DBL_EPSILON : FLT_EPSILON;
+  residual->relative = sqrt(squares[0] / squares[1]);
+  residual->floor = 1.6 * epsilon * sqrt(squares[2] / squares[1]);
+  return true;
+}
+
+bool sim_difference(Sim *sim, const void *expected, double *largest, double *peak, Error *error) {
+  Launch launch = reading_state(sim, sim->totals, NULL);
+  launch.in[1] = expected;
+  Totals totals;
+  if (!reduce(sim, &difference_routine, launch, &totals, error)) return false;
+  *largest = *peak = 0;
+  for (int slot = 0; slot < TOTALS_SLOTS; slot++) {
+    *largest = fmax(*largest, totals.slot[slot][DIFFERENCE_ERROR]);
+    *peak = fmax(*peak, totals.slot[slot][DIFFERENCE_PEAK]);
+  }
+  return true;
+}
+
+bool sim_colour(Sim *sim, const Viewport *viewport, uint32_t *pixels, Error *error) {
+  const Scene *scene = sim->settings.scene;
+  ColourScale scale = scene->scale(&sim->settings.problem);
+  ColourJob job = {.pixels = viewport->pixels,
+                   .left = viewport->left,
+                   .top = viewport->top,
+                   .cells_per_pixel = viewport->cells_per_pixel,
+                   .map = sim->colour_map,
+                   .low = (float)scale.low,
+                   .per_unit = (float)(1 / (scale.high - scale.low)),
+                   .contours = (float)scene->contours,
+                   .outlines = scene->outlines,
+                   .tile = viewport->tile,
+                   .line_width = viewport->line_width};
+  return sim_run_routine(sim, &colour_routine, reading_state(sim, pixels, &job), error);
+}

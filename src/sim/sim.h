@@ -1,0 +1,84 @@
+// One running simulation on one device. Every command drives this.
+//
+// An error of STATUS_BAD_INPUT leaves the simulation as it was; STATUS_FAILURE means that the
+// device can no longer be trusted.
+#pragma once
+
+#include "demos/settings.h"
+#include "device/device.h"
+
+typedef struct Sim Sim;
+
+// On a GPU this many passes are recorded and replayed as one. Even, so that a batch leaves the
+// state in the copy where it found it.
+enum { SIM_BATCH_PASSES = 64 };
+
+// What the last sim_advance, sim_seek or sim_rehearse took.
+typedef struct Timing {
+  int64_t steps; // The last stretch, in which nothing ran but the step kernel.
+  double seconds;
+  int64_t total_steps; // Everything, moving sources included.
+  double total_seconds;
+} Timing;
+
+typedef struct Residual {
+  double relative;
+  double floor; // Modelled: where rounding would stop it, for a field of the present size.
+} Residual;
+
+// The part of the field in view, and what is drawn over it.
+typedef struct Viewport {
+  Extent pixels;
+  double left, top, cells_per_pixel;
+  Extent tile; // Of the block grid; 0 for none.
+  float line_width;
+} Viewport;
+
+// Allocates only, so that a size can be tried for speed before it is filled: call sim_reset,
+// sim_adopt or sim_randomise next.
+Sim *sim_create(Device *device, const Settings *settings, Error *error);
+void sim_destroy(Sim *sim); // Accepts NULL.
+double sim_bytes_needed(const Settings *settings);
+
+Device *sim_device(const Sim *sim);
+const Settings *sim_settings(const Sim *sim);
+const Plan *sim_plan(const Sim *sim);
+const KernelFacts *sim_kernel_facts(const Sim *sim);
+int64_t sim_step(const Sim *sim);
+// Whether the variant and block decide what runs, as on a GPU, or only what is shown.
+bool sim_runs_variant(const Sim *sim);
+
+// Changes the kernel and keeps the state.
+bool sim_select(Sim *sim, const Variant *variant, Extent block, Error *error);
+
+bool sim_reset(Sim *sim, Error *error);
+// Continues another simulation of the same scene and size, on any device and in any precision.
+bool sim_adopt(Sim *sim, Sim *from, Error *error);
+// Seeded random inputs, outputs full of NaN, and sources that stay still until the next reset.
+bool sim_randomise(Sim *sim, uint64_t seed, Error *error);
+
+void sim_hold_sources(Sim *sim); // Until the next reset.
+
+// These three queue their work; sim_timing waits for it. Passes are cut at multiples of the
+// kernel's steps per pass, so splitting a run at such a multiple does not change its result.
+bool sim_advance(Sim *sim, int64_t steps, Error *error);
+bool sim_seek(Sim *sim, int64_t step, Error *error); // For a demo with playback.
+// Runs `steps` steps' worth of passes and throws the result away.
+bool sim_rehearse(Sim *sim, int64_t steps, Error *error);
+bool sim_timing(Sim *sim, Timing *timing, Error *error);
+
+// Seconds per step, from trials on smaller fields that stay short even if a whole step would not.
+// They write over the field of a demo with playback: seek afterwards.
+bool sim_estimate(Sim *sim, double *seconds, Error *error);
+
+// The host's copy is dense, in the simulation's precision.
+bool sim_read(Sim *sim, int buffer, void *host, Error *error);
+const void *sim_buffer(const Sim *sim, int buffer); // In the device's memory.
+
+bool sim_paint(Sim *sim, Stamp stroke, bool erase, Error *error);
+bool sim_residual(Sim *sim, Residual *residual, Error *error);
+// The largest difference from a field in the device's memory, and that field's largest magnitude.
+// The difference is infinite if either holds a NaN.
+bool sim_difference(Sim *sim, const void *expected, double *largest, double *peak, Error *error);
+// `pixels` is in the device's memory.
+bool sim_colour(Sim *sim, const Viewport *viewport, uint32_t *pixels, Error *error);

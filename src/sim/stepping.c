@@ -1,0 +1,155 @@
+// Running passes, and timing them.
+#include "sim/private.h"
+
+
+// Long enough for a launch's fixed cost not to matter.
+#define TRIAL_SECONDS 2e-3
+
+static bool mark(Sim *sim, Mark which, Error *error) {
+  return sim->device->ops->mark(sim->device, which, error);
+}
+
+static bool run_pass(Sim *sim, int from, int steps, int64_t step, Error *error) {
+  return device_launch(sim->device, sim->kernel, sim_pass(sim, from, steps, step), error);
+}
+
+static void forget(Sim *sim, Recording **recording) {
+  if (*recording) sim->device->ops->release_recording(sim->device, *recording);
+  *recording = NULL;
+}
+
+void sim_forget_recordings(Sim *sim) {
+  forget(sim, &sim->batches[0]);
+  forget(sim, &sim->batches[1]);
+  forget(sim, &sim->rehearsal);
+}
+
+static int64_t batch_steps(const Sim *sim) {
+  return (int64_t)SIM_BATCH_PASSES * sim->plan.steps_per_pass;
+}
+
+static bool worth_recording(const Sim *sim, int64_t steps) {
+  return sim->device->ops->begin_recording && steps >= batch_steps(sim);
+}
+
+// On a small field a kernel is quicker than the host can launch it; a recording keeps up.
+static bool record(Sim *sim, Recording **recording, int from, bool alternate, Error *error) {
+  if (*recording) return true;
+  Launch passes[SIM_BATCH_PASSES];
+  for (int i = 0; i < SIM_BATCH_PASSES; i++)
+    passes[i] =
+        sim_pass(sim, alternate ? (from + i) % 2 : from, sim->plan.steps_per_pass, sim->step);
+  *recording = device_record(sim->device, sim->kernel, passes, SIM_BATCH_PASSES, error);
+  return *recording;
+}
+
+// Steps up to `end`, with no source moving on the way.
+static bool run_stretch(Sim *sim, int64_t end, Error *error) {
+  int per_pass = sim->plan.steps_per_pass;
+  while (sim->step < end) {
+    int into_pass = (int)(sim->step % per_pass);
+    Recording *batch = sim->batches[sim->current];
+    if (batch && into_pass == 0 && end - sim->step >= batch_steps(sim)) {
+      if (!sim->device->ops->replay(sim->device, batch, error)) return false;
+      sim->step += batch_steps(sim);
+      continue;
+    }
+    int steps = (int)min_int64(per_pass - into_pass, end - sim->step);
+    if (!run_pass(sim, sim->current, steps, sim->step + steps, error)) return false;
+    sim->step += steps;
+    sim->current = !sim->current;
+  }
+  return true;
+}
+
+bool sim_advance(Sim *sim, int64_t steps, Error *error) {
+  if (sim->settings.demo->playback) return sim_seek(sim, sim->step + steps, error);
+  bool moving = sim->settings.scene->sources && !sim->sources_still;
+  if (worth_recording(sim, moving ? min_int64(steps, SOURCE_MOVE_STEPS) : steps) &&
+      !(record(sim, &sim->batches[0], 0, true, error) &&
+        record(sim, &sim->batches[1], 1, true, error)))
+    return false;
+
+  int64_t end = sim->step + steps;
+  sim->total_steps = steps;
+  if (!mark(sim, MARK_BEGIN, error)) return false;
+  do {
+    int64_t next_move = (sim->step / SOURCE_MOVE_STEPS + 1) * SOURCE_MOVE_STEPS;
+    int64_t stop = moving ? min_int64(next_move, end) : end;
+    sim->timed_steps = stop - sim->step;
+    // The last stretch is the one timed, because by then the queue is full.
+    if (!sim_move_sources(sim, error) || (stop == end && !mark(sim, MARK_TIMED, error)) ||
+        !run_stretch(sim, stop, error))
+      return false;
+  } while (sim->step < end);
+  return mark(sim, MARK_END, error);
+}
+
+bool sim_seek(Sim *sim, int64_t step, Error *error) {
+  if (!settings_check(&sim->settings, step, error)) return false;
+  sim->step = step;
+  return sim_rehearse(sim, 1, error);
+}
+
+bool sim_rehearse(Sim *sim, int64_t steps, Error *error) {
+  if (sim->rehearsal_step != sim->step) forget(sim, &sim->rehearsal);
+  sim->rehearsal_step = sim->step;
+  if (worth_recording(sim, steps) && !record(sim, &sim->rehearsal, sim->current, false, error))
+    return false;
+
+  sim->timed_steps = sim->total_steps = steps;
+  bool ok = mark(sim, MARK_BEGIN, error) && mark(sim, MARK_TIMED, error);
+  for (; ok && sim->rehearsal && steps >= batch_steps(sim); steps -= batch_steps(sim))
+    ok = sim->device->ops->replay(sim->device, sim->rehearsal, error);
+  for (int per_pass = sim->plan.steps_per_pass; ok && steps > 0; steps -= per_pass)
+    ok = run_pass(sim, sim->current, (int)min_int64(steps, per_pass), sim->step, error);
+  return ok && mark(sim, MARK_END, error);
+}
+
+bool sim_timing(Sim *sim, Timing *timing, Error *error) {
+  Device *device = sim->device;
+  *timing = (Timing){.steps = sim->timed_steps, .total_steps = sim->total_steps};
+  return device->ops->seconds_between(device, MARK_TIMED, MARK_END, &timing->seconds, error) &&
+         device->ops->seconds_between(device, MARK_BEGIN, MARK_END, &timing->total_seconds, error);
+}
+
+// The quicker of two runs: the first pays for loading the kernel and touching fresh memory.
+static bool time_trial(Sim *sim, Launch trial, double *seconds, Error *error) {
+  Device *device = sim->device;
+  for (int run = 0; run < 2; run++) {
+    double taken;
+    if (!mark(sim, MARK_BEGIN, error) || !device_launch(device, sim->kernel, trial, error) ||
+        !mark(sim, MARK_END, error) ||
+        !device->ops->seconds_between(device, MARK_BEGIN, MARK_END, &taken, error))
+      return false;
+    if (run == 0 || taken < *seconds) *seconds = taken;
+  }
+  return true;
+}
+
+// Trials shrink both sides alike, so that a demo's geometry, and its work per cell, stay the same.
+static Extent shrunk(const Sim *sim, int divisor) {
+  Extent size = sim->settings.problem.size;
+  int least = sim->settings.demo->least_side;
+  return (Extent){max_int(size.width / divisor, least), max_int(size.height / divisor, least)};
+}
+
+
+bool sim_estimate(Sim *sim, double *seconds, Error *error) {
+  Launch trial = sim_pass(sim, sim->current, sim->plan.least_steps, sim->step);
+  int divisor = 1;
+  while (extent_area(shrunk(sim, divisor)) > 1 << 14)
+    divisor *= 2;
+  double previous = 0;
+  for (;; divisor /= 2) {
+    double taken;
+    trial.size = shrunk(sim, divisor);
+    if (!time_trial(sim, trial, &taken, error)) return false;
+    *seconds = taken / trial.steps * (double)extent_area(sim->settings.problem.size) /
+               (double)extent_area(trial.size);
+    // Until the time grows with the cells, a fixed cost is being measured and cannot be scaled.
+    if (divisor == 1 || (taken > TRIAL_SECONDS && previous > 0 && taken > 2.5 * previous)) break;
+    previous = taken;
+  }
+  return true;
+}

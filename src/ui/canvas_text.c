@@ -1,0 +1,162 @@
+// Fonts, and text that fits the room it is given.
+#include <cairo-ft.h>
+#include <math.h>
+#include <string.h>
+
+#include "ui/canvas.h"
+
+#define SMALLEST_SHARE 0.6 // Of the size that was asked for.
+#define LINE_SPACING 1.3
+
+enum { LONGEST_LINE = 640 };
+
+void fonts_load(Fonts *fonts) {
+  static const char *const wishes[FONT_COUNT] = {
+      [FONT_PLAIN] = "Inter,Noto Sans,DejaVu Sans,sans-serif:medium",
+      [FONT_BOLD] = "Inter,Noto Sans,DejaVu Sans,sans-serif:bold",
+      [FONT_CODE] = "JetBrains Mono,DejaVu Sans Mono,monospace",
+  };
+  FcFontSet *installed = FcConfigGetFonts(NULL, FcSetSystem);
+  for (int i = 0; i < FONT_COUNT; i++) {
+    FcPattern *wish = installed && installed->nfont ? FcNameParse((const FcChar8 *)wishes[i]) : NULL;
+    fonts->faces[i] = wish ? cairo_ft_font_face_create_for_pattern(wish)
+                           : cairo_toy_font_face_create("@cairo:", CAIRO_FONT_SLANT_NORMAL,
+                                                        CAIRO_FONT_WEIGHT_NORMAL);
+    if (wish) FcPatternDestroy(wish);
+  }
+}
+
+void fonts_release(Fonts *fonts) {
+  for (int i = 0; i < FONT_COUNT; i++)
+    cairo_font_face_destroy(fonts->faces[i]);
+}
+
+// Unhinted metrics make a width proportional to the size, at any resolution.
+static void use_style(Canvas *canvas, Style style) {
+  cairo_font_options_t *options = cairo_font_options_create();
+  cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
+  cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_SLIGHT);
+  cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+  cairo_set_font_options(canvas->cairo, options);
+  cairo_font_options_destroy(options);
+  cairo_set_font_face(canvas->cairo, canvas->fonts->faces[style.font]);
+  cairo_set_font_size(canvas->cairo, style.size);
+}
+
+typedef struct Line {
+  char text[LONGEST_LINE];
+} Line;
+
+// Cairo stops drawing for good at one byte of bad UTF-8.
+static Line line_of(const char *text, size_t length) {
+  Line line;
+  TEXT_SET(line.text, "%.*s", (int)length, text);
+  text_make_utf8(line.text);
+  return line;
+}
+
+static cairo_text_extents_t extents_of(Canvas *canvas, const Line *line) {
+  cairo_text_extents_t extents;
+  cairo_text_extents(canvas->cairo, line->text, &extents);
+  return extents;
+}
+
+double canvas_measure(Canvas *canvas, Style style, const char *text) {
+  Line line = line_of(text, strlen(text));
+  use_style(canvas, style);
+  return extents_of(canvas, &line).x_advance;
+}
+
+static double show_line(Canvas *canvas, Style style, double x, double baseline, const Line *line,
+                        bool cut) {
+  cairo_text_extents_t extents = extents_of(canvas, line);
+  x -= extents.x_advance * (style.align == ALIGN_RIGHT ? 1 : style.align == ALIGN_CENTRE ? 0.5 : 0);
+  canvas_colour(canvas, style.colour, 1);
+  cairo_move_to(canvas->cairo, x, baseline);
+  cairo_show_text(canvas->cairo, line->text);
+  cairo_new_path(canvas->cairo);
+  if (canvas->audit && extents.width > 0)
+    canvas->audit->seen(
+        canvas->audit->context, canvas->name, line->text,
+        (Box){x + extents.x_bearing, baseline + extents.y_bearing, extents.width, extents.height},
+        (Box){0, 0, canvas->width, canvas->height}, cut);
+  return extents.x_advance;
+}
+
+static Line cut_to_fit(Canvas *canvas, const Line *whole, double room) {
+  Line line = {""};
+  for (size_t keep = strlen(whole->text); keep-- > 0;) {
+    if (((unsigned char)whole->text[keep] & 0xc0) == 0x80) continue;
+    TEXT_SET(line.text, "%.*s…", (int)keep, whole->text);
+    if (extents_of(canvas, &line).x_advance <= room) break;
+  }
+  return line;
+}
+
+double canvas_text(Canvas *canvas, Style style, double x, double baseline, double room,
+                   const char *text) {
+  Line line = line_of(text, strlen(text));
+  use_style(canvas, style);
+  double width = extents_of(canvas, &line).x_advance;
+  if (width <= room) return show_line(canvas, style, x, baseline, &line, false);
+  // In steps, since every new size fills the glyph cache anew.
+  double share = floor(20 * room / width) / 20;
+  cairo_set_font_size(canvas->cairo, style.size * fmax(share, SMALLEST_SHARE));
+  if (share < SMALLEST_SHARE) line = cut_to_fit(canvas, &line, room);
+  return show_line(canvas, style, x, baseline, &line, share < SMALLEST_SHARE);
+}
+
+// The bytes of `text` that go on one line: whole words, and at least one.
+static size_t line_length(Canvas *canvas, const char *text, double room) {
+  size_t length = 0;
+  for (double width = 0; text[length] && text[length] != '\n';) {
+    size_t word = strspn(text + length, " ");
+    word += strcspn(text + length + word, " \n");
+    Line next = line_of(text + length, word);
+    width += extents_of(canvas, &next).x_advance;
+    if (length > 0 && width > room) break;
+    length += word;
+  }
+  return length;
+}
+
+static const char *after_line(const char *text, size_t length) {
+  return text + length + strspn(text + length, " \n");
+}
+
+static int count_lines(Canvas *canvas, Style style, double room, const char *text) {
+  use_style(canvas, style);
+  int lines = 0;
+  for (; *text; lines++)
+    text = after_line(text, line_length(canvas, text, room));
+  return lines;
+}
+
+// Makes the style smaller until the text fits, and returns the number of lines there is room for.
+static int fit_paragraph(Canvas *canvas, Style *style, Box box, const char *text) {
+  double asked = style->size;
+  for (int shrink = 0;; shrink++) {
+    style->size = asked * (1 - 0.08 * shrink);
+    int room = (int)(box.height / (style->size * LINE_SPACING) + 1e-6);
+    int lines = count_lines(canvas, *style, box.width, text);
+    if (lines <= room || style->size < asked * (SMALLEST_SHARE + 0.04)) return min_int(lines, room);
+  }
+}
+
+double canvas_paragraph_height(Canvas *canvas, Style style, Box box, const char *text) {
+  int lines = fit_paragraph(canvas, &style, box, text);
+  return lines * style.size * LINE_SPACING;
+}
+
+double canvas_paragraph(Canvas *canvas, Style style, Box box, const char *text) {
+  int lines = fit_paragraph(canvas, &style, box, text);
+  double x = box.x + (style.align == ALIGN_CENTRE ? box.width / 2 : 0);
+  for (int i = 0; i < lines; i++) {
+    use_style(canvas, style);
+    size_t length = i + 1 < lines ? line_length(canvas, text, box.width) : strcspn(text, "\n");
+    canvas_text(canvas, style, x, box.y + style.size * (i * LINE_SPACING + 1), box.width,
+                line_of(text, length).text);
+    text = after_line(text, length);
+  }
+  return lines * style.size * LINE_SPACING;
+}

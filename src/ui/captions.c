@@ -1,0 +1,84 @@
+// The words round the field: legend, notice, what the demo is, and help.
+#include <math.h>
+
+#include "ui/panels.h"
+
+static void draw_colour_scale(Canvas *canvas, const LegendView *legend, Box pill) {
+  canvas_fill(canvas, pill, 9, COLOUR_STAGE, 0.8);
+  char low[32], high[48];
+  TEXT_SET(low, "%.3g", legend->scale.low);
+  TEXT_SET(high, "%.3g%s%s", legend->scale.high, *legend->unit ? " " : "", legend->unit);
+  Style style = {FONT_PLAIN, 19, COLOUR_TEXT, ALIGN_LEFT};
+  double baseline = pill.y + 27, left = pill.x + 12, right = pill.x + pill.width - 12;
+  left += 8 + canvas_text(canvas, style, left, baseline, pill.width / 3, low);
+  style.align = ALIGN_RIGHT;
+  right -= 8 + canvas_text(canvas, style, right, baseline, pill.width / 3, high);
+  canvas_colour_bar(canvas, (Box){left, pill.y + 13, right - left, 14}, legend->scale.map);
+}
+
+void draw_legend(Canvas *canvas, const View *view) {
+  const LegendView *legend = &view->legend;
+  const double margin = 12;
+  Box pill = {margin, 10, fmin(300, canvas->width - 2 * margin), 40};
+  bool both = canvas->width > 440;
+  if (both) pill.width = fmin(pill.width, 0.48 * canvas->width);
+  draw_colour_scale(canvas, legend, pill);
+
+  if (both) {
+    // Rounded up, so that the pill does not breathe with every digit.
+    Style style = {FONT_PLAIN, 19, COLOUR_TEXT, ALIGN_CENTRE};
+    double room = canvas->width - 3 * margin - pill.width;
+    pill.width = fmin(room, 30 * ceil(canvas_measure(canvas, style, legend->progress) / 30) + 24);
+    pill.x = canvas->width - margin - pill.width;
+    canvas_fill(canvas, pill, 9, COLOUR_STAGE, 0.8);
+    canvas_text(canvas, style, pill.x + pill.width / 2, pill.y + 27, pill.width - 20,
+                legend->progress);
+  }
+  if (legend->played < 0) return;
+  Box track = {0, canvas->height - 6, canvas->width, 6};
+  canvas_fill(canvas, track, 0, COLOUR_CHIP, 1);
+  track.width *= fmin(legend->played, 1);
+  canvas_fill(canvas, track, 0, COLOUR_ACCENT, 1);
+  canvas_target(canvas, (Box){0, 0, canvas->width, canvas->height}, TARGET_TIMELINE, 0);
+}
+
+void draw_notice(Canvas *canvas, const View *view) {
+  const NoticeView *notice = &view->notice;
+  Style style = {FONT_PLAIN, 23, COLOUR_TEXT, ALIGN_LEFT};
+  Box text = {22, 10, canvas->width - 38, canvas->height - 22};
+  Box back = {0, 0, fmin(canvas->width, canvas_measure(canvas, style, notice->text) + 40),
+              canvas_paragraph_height(canvas, style, text, notice->text) + 22};
+  canvas_fill(canvas, back, 10, COLOUR_BACKGROUND, 0.94);
+  canvas_fill(canvas, (Box){8, 10, 4, back.height - 20}, 2,
+              notice->warning ? COLOUR_PINNED : COLOUR_ACCENT, 1);
+  canvas_paragraph(canvas, style, text, notice->text);
+}
+
+void draw_about(Canvas *canvas, const View *view) {
+  Box inner = canvas_card(canvas);
+  bool roomy = inner.height > 200;
+  double size = roomy ? 40 : 26, top = inner.y + (roomy ? inner.height / 2 - 70 : 0);
+  Align align = roomy ? ALIGN_CENTRE : ALIGN_LEFT;
+  canvas_text(canvas, (Style){FONT_PLAIN, size, COLOUR_TEXT, align},
+              inner.x + (roomy ? inner.width / 2 : 0), top + size, inner.width, view->about.formula);
+  top += 1.45 * size;
+  canvas_paragraph(canvas, (Style){FONT_PLAIN, roomy ? 24 : 20, COLOUR_MUTED, align},
+                   (Box){inner.x, top, inner.width, inner.y + inner.height + 6 - top},
+                   view->about.summary);
+}
+
+void draw_help(Canvas *canvas, const View *view) {
+  const HelpView *help = &view->help;
+  Box area = draw_heading(canvas, "Keys", "H or Escape closes this", COLOUR_MUTED);
+  int rows = (help->count + 1) / 2;
+  double column = area.width / 2, pitch = fmin(area.height / rows, 56);
+  double size = floor(fmin(fmin(0.62 * pitch, 25), column / 28)), keys = 0.4 * column;
+  for (int i = 0; i < help->count; i++) {
+    int across = i / rows, down = i % rows;
+    double x = area.x + across * column + keys, baseline = area.y + (down + 0.7) * pitch;
+    canvas_text(canvas, (Style){FONT_BOLD, size, COLOUR_ACCENT, ALIGN_RIGHT}, x - 18, baseline,
+                keys - 24, help->hints[i].keys);
+    canvas_text(canvas, (Style){FONT_PLAIN, size, COLOUR_TEXT, ALIGN_LEFT}, x, baseline,
+                column - keys, help->hints[i].meaning);
+  }
+}

@@ -1,0 +1,33 @@
+// Where the panels go. Sizes are in units that follow the window, so the picture is the same at
+// 1080p and 4K; panels that do not fit drop out.
+#pragma once
+
+#include "ui/view.h"
+
+// From the bottom up.
+typedef enum PanelId {
+  PANEL_HEADER,
+  PANEL_FOOTER,
+  PANEL_READOUT,
+  PANEL_HISTORY,
+  PANEL_RESIDUAL,
+  PANEL_FRAME,
+  PANEL_ABOUT,
+  PANEL_SOURCE,
+  PANEL_LEGEND,
+  PANEL_HELP,
+  PANEL_NOTICE,
+  PANEL_COUNT
+} PanelId;
+
+typedef struct Layout {
+  double unit; // In pixels.
+  Rect stage;  // The dark area behind the field and its legend,
+  Rect field;  // and the part of it that the field may fill.
+  Rect panels[PANEL_COUNT]; // Empty if hidden.
+} Layout;
+
+#define LEAST_TEXT_SCALE 0.7
+#define MOST_TEXT_SCALE 1.5
+
+Layout layout_for(const View *view);

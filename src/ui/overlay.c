@@ -1,0 +1,121 @@
+#include "ui/overlay.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "ui/panels.h"
+
+typedef struct PanelKind {
+  const char *name;
+  void (*draw)(Canvas *canvas, const View *view);
+  size_t offset, size; // Of its part of the View.
+  bool opaque;
+} PanelKind;
+
+#define PANEL(part, opaque)                                                                        \
+  { #part, draw_##part, offsetof(View, part), sizeof((View *)NULL)->part, opaque }
+
+static const PanelKind kinds[PANEL_COUNT] = {
+    [PANEL_HEADER] = PANEL(header, true),   [PANEL_FOOTER] = PANEL(footer, true),
+    [PANEL_READOUT] = PANEL(readout, true), [PANEL_HISTORY] = PANEL(history, true),
+    [PANEL_RESIDUAL] = PANEL(residual, true), [PANEL_FRAME] = PANEL(frame, true),
+    [PANEL_ABOUT] = PANEL(about, true),     [PANEL_SOURCE] = PANEL(source, true),
+    [PANEL_LEGEND] = PANEL(legend, false),  [PANEL_HELP] = PANEL(help, true),
+    [PANEL_NOTICE] = PANEL(notice, false),
+};
+
+_Static_assert((int)PANEL_COUNT <= (int)MAX_LAYERS, "raise MAX_LAYERS");
+
+typedef struct Panel {
+  Image image;
+  Rect place;
+  Targets targets;
+} Panel;
+
+struct Overlay {
+  Fonts fonts;
+  const TextAudit *audit;
+  View drawn;
+  Layout layout;
+  Panel panels[PANEL_COUNT];
+};
+
+Overlay *overlay_create(const TextAudit *audit, Error *error) {
+  Overlay *overlay = allocate_zeroed(1, sizeof *overlay, error);
+  if (!overlay) return NULL;
+  overlay->audit = audit;
+  fonts_load(&overlay->fonts);
+  return overlay;
+}
+
+void overlay_destroy(Overlay *overlay) {
+  if (!overlay) return;
+  for (int i = 0; i < PANEL_COUNT; i++)
+    image_release(&overlay->panels[i].image);
+  fonts_release(&overlay->fonts);
+  free(overlay);
+}
+
+static bool redraw(Overlay *overlay, PanelId id, const View *view, double unit, Error *error) {
+  Panel *panel = &overlay->panels[id];
+  Extent size = {panel->place.width, panel->place.height};
+  if (!image_resize(&panel->image, size, error)) return false;
+  if (!kinds[id].opaque) memset(panel->image.pixels, 0, extent_area(size) * sizeof(uint32_t));
+  cairo_surface_t *surface = cairo_image_surface_create_for_data(
+      (unsigned char *)panel->image.pixels, CAIRO_FORMAT_ARGB32, size.width, size.height,
+      size.width * (int)sizeof(uint32_t));
+  panel->targets.count = 0;
+  Canvas canvas = {.cairo = cairo_create(surface),
+                   .fonts = &overlay->fonts,
+                   .width = size.width / unit,
+                   .height = size.height / unit,
+                   .targets = &panel->targets,
+                   .audit = overlay->audit,
+                   .name = kinds[id].name};
+  cairo_scale(canvas.cairo, unit, unit);
+  kinds[id].draw(&canvas, view);
+  // A panel that Cairo could not finish, in a window of a few pixels say, must not end a talk.
+  cairo_destroy(canvas.cairo);
+  cairo_surface_destroy(surface);
+  return true;
+}
+
+bool overlay_draw(Overlay *overlay, const View *view, const Layout *layout, Picture *picture,
+                  Error *error) {
+  *picture = (Picture){.size = view->window,
+                       .background = COLOUR_BACKGROUND,
+                       .stage_colour = COLOUR_STAGE,
+                       .stage = layout->stage};
+  for (int i = 0; i < PANEL_COUNT; i++) {
+    const PanelKind *kind = &kinds[i];
+    Panel *panel = &overlay->panels[i];
+    Rect place = layout->panels[i];
+    bool changed = layout->unit != overlay->layout.unit || place.width != panel->place.width ||
+                   place.height != panel->place.height ||
+                   memcmp((const char *)view + kind->offset,
+                          (const char *)&overlay->drawn + kind->offset, kind->size) != 0;
+    panel->place = place;
+    if (place.width == 0) continue;
+    if (changed && !redraw(overlay, (PanelId)i, view, layout->unit, error)) return false;
+    picture->layers[i] = (Layer){place, &panel->image, changed, kind->opaque};
+  }
+  memcpy(&overlay->drawn, view, sizeof *view);
+  overlay->layout = *layout;
+  return true;
+}
+
+Target overlay_target_at(const Overlay *overlay, double x, double y) {
+  for (int i = PANEL_COUNT - 1; i >= 0; i--) {
+    const Panel *panel = &overlay->panels[i];
+    if (!rect_contains(panel->place, x, y)) continue;
+    for (int t = 0; t < panel->targets.count; t++) {
+      Target target = panel->targets.list[t];
+      target.place.x += panel->place.x;
+      target.place.y += panel->place.y;
+      if (rect_contains(target.place, x, y)) return target;
+    }
+    if (kinds[i].opaque) return (Target){TARGET_NONE};
+  }
+  Rect field = overlay->layout.field;
+  return (Target){rect_contains(field, x, y) ? TARGET_FIELD : TARGET_NONE, 0, field};
+}

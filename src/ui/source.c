@@ -1,0 +1,93 @@
+// The kernel's own file, coloured a little so that the eye finds the CUDA in it.
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#include "ui/panels.h"
+
+#define LINE_SPACING 1.27
+
+enum { COLUMNS = 70, SMALLEST_SIZE = 15, LARGEST_SIZE = 21 };
+
+static bool starts_with(const char *text, const char *start) {
+  return strncmp(text, start, strlen(start)) == 0;
+}
+
+static bool is_word_character(char c) {
+  return isalnum((unsigned char)c) || c == '_';
+}
+
+// The length and colour of the token at the start of the rest of a line.
+static size_t next_token(const char *text, size_t rest, uint32_t *colour) {
+  static const char *const built_in[] = {"threadIdx", "blockIdx", "blockDim", "gridDim"};
+  *colour = COLOUR_TEXT;
+  if (starts_with(text, "//") || starts_with(text, "#") || starts_with(text, "EXPORT_")) {
+    *colour = COLOUR_MUTED;
+    return rest;
+  }
+  if (starts_with(text, "<<<") || starts_with(text, ">>>")) {
+    *colour = COLOUR_PINNED;
+    return 3;
+  }
+  if (starts_with(text, "__")) *colour = COLOUR_PINNED;
+  for (int i = 0; i < COUNT_OF(built_in); i++)
+    if (starts_with(text, built_in[i])) *colour = COLOUR_ACCENT;
+  size_t length = 1;
+  while (length < rest && is_word_character(text[0]) && is_word_character(text[length]))
+    length++;
+  return length;
+}
+
+static void draw_line(Canvas *canvas, Style style, double x, double baseline, const char *text,
+                      size_t length) {
+  for (size_t done = 0; done < length;) {
+    size_t run = next_token(text + done, length - done, &style.colour);
+    for (uint32_t next; done + run < length;) {
+      size_t more = next_token(text + done + run, length - done - run, &next);
+      if (next != style.colour) break;
+      run += more;
+    }
+    char piece[256];
+    TEXT_SET(piece, "%.*s", (int)run, text + done);
+    x += canvas_text(canvas, style, x, baseline, canvas->width - x, piece);
+    done += run;
+  }
+}
+
+static const char *next_line(const char *text) {
+  text += strcspn(text, "\n");
+  return *text ? text + 1 : text;
+}
+
+// Includes say nothing to a class, and a slide has no room for them.
+static const char *skip_includes(const char *text) {
+  while (starts_with(text, "#include"))
+    text = next_line(text);
+  return text;
+}
+
+void draw_source(Canvas *canvas, const View *view) {
+  const SourceView *source = &view->source;
+  int lines = 0;
+  for (const char *line = skip_includes(source->text); *line; line = skip_includes(next_line(line)))
+    lines++;
+
+  Box code = {CARD_PADDING, 44, canvas->width - 2 * CARD_PADDING, canvas->height - 44 - 8};
+  Style style = {FONT_CODE, 10, COLOUR_TEXT, ALIGN_LEFT};
+  double widest = 10 * code.width / (COLUMNS * canvas_measure(canvas, style, "0"));
+  double whole = code.height / (max_int(lines, 1) * LINE_SPACING);
+  // The whole file if it can still be read; otherwise large, and scrolled.
+  style.size = floor(4 * fmin(widest, whole >= SMALLEST_SIZE ? fmin(whole, LARGEST_SIZE) : 18)) / 4;
+  int shown = min_int(lines, (int)(code.height / (style.size * LINE_SPACING)));
+  int first = clamp_int(source->scroll, 0, lines - shown);
+
+  char remark[64] = "";
+  if (shown < lines) TEXT_SET(remark, "%d to %d of %d · wheel, Home, End", first + 1, first + shown, lines);
+  draw_heading(canvas, source->name, remark, COLOUR_MUTED);
+  canvas_target(canvas, (Box){0, 0, canvas->width, canvas->height}, TARGET_SOURCE, lines - shown);
+  const char *line = skip_includes(source->text);
+  for (int i = 0; i < first + shown; i++, line = skip_includes(next_line(line)))
+    if (i >= first)
+      draw_line(canvas, style, code.x, code.y + style.size * ((i - first) * LINE_SPACING + 1), line,
+                strcspn(line, "\n"));
+}

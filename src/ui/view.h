@@ -1,0 +1,148 @@
+// Everything the panels show, as plain values. A panel is redrawn when its part changes, so a View
+// is built in zeroed memory.
+#pragma once
+
+#include "base/text.h"
+#include "demos/demo.h"
+
+enum {
+  HISTORY_RUNS = 4,
+  HISTORY_POINTS = 48,
+  RESIDUAL_POINTS = 128,
+  MAX_HINTS = 40,
+};
+
+typedef struct HeaderView {
+  const char *titles[MAX_DEMOS];
+  int count, current;
+  char device[160]; // With the path and the frame rate.
+  char reason[200]; // Why this is not the fast path.
+} HeaderView;
+
+typedef struct ReadoutView {
+  const char *variants[MAX_VARIANTS];
+  int variant_count, variant;
+  Label block;
+  char launch[96];
+  double seconds;  // Per step; 0 while measuring.
+  bool hidden;
+  const char *caption;                     // Under the unit.
+  char ratio[32], relation[32], baseline[64]; // "1.9× faster", "than pinned", "naive 8×8"
+  bool slower;
+  char cell_rate[48], byte_rate[80];
+  double share_of_copy;
+  char sentence[320];
+} ReadoutView;
+
+// One configuration's stretch of the history chart.
+typedef struct HistoryRun {
+  char label[64];
+  bool pinned;
+  float median;
+  int count;
+  float seconds[HISTORY_POINTS];
+} HistoryRun;
+
+typedef struct HistoryView {
+  HistoryRun runs[HISTORY_RUNS];
+  int count;
+} HistoryView;
+
+typedef struct ResidualPoint {
+  double step;
+  float relative, floor;
+} ResidualPoint;
+
+typedef struct ResidualView {
+  ResidualPoint points[RESIDUAL_POINTS];
+  int count;
+  Precision precision;
+} ResidualView;
+
+typedef enum Phase {
+  PHASE_SIMULATE,
+  PHASE_COLOUR,
+  PHASE_PANELS,
+  PHASE_PRESENT,
+  PHASE_OTHER, // Input, the residual and files.
+  PHASE_IDLE,
+  PHASE_COUNT
+} Phase;
+
+extern const char *const phase_names[PHASE_COUNT];
+
+typedef struct FrameView {
+  double seconds[PHASE_COUNT];
+  double steps; // Per frame.
+} FrameView;
+
+typedef struct AboutView {
+  const char *formula, *summary;
+} AboutView;
+
+typedef struct SourceView {
+  char name[64];
+  const char *text;
+  int scroll; // Lines.
+} SourceView;
+
+typedef struct Hint {
+  const char *keys, *meaning;
+} Hint;
+
+typedef struct FooterView {
+  Hint hints[MAX_HINTS]; // The last is always shown; others drop out from the end if room is short.
+  int count;
+  char status[96];
+} FooterView;
+
+typedef struct HelpView {
+  Hint hints[MAX_HINTS];
+  int count;
+} HelpView;
+
+typedef struct LegendView {
+  ColourScale scale;
+  const char *unit;
+  char progress[80];
+  double played; // The share of a playback's loop; negative if there is none.
+} LegendView;
+
+typedef struct NoticeView {
+  char text[600]; // Empty for none.
+  bool warning;
+} NoticeView;
+
+typedef struct View {
+  Extent window, field;
+  double text_scale;
+  bool show_source, show_help, show_timings, show_residual;
+
+  HeaderView header;
+  ReadoutView readout;
+  HistoryView history;
+  ResidualView residual;
+  FrameView frame;
+  AboutView about;
+  SourceView source;
+  FooterView footer;
+  HelpView help;
+  LegendView legend;
+  NoticeView notice;
+} View;
+
+// What lies under the pointer.
+typedef enum TargetKind {
+  TARGET_NONE,
+  TARGET_FIELD,
+  TARGET_DEMO,
+  TARGET_VARIANT,
+  TARGET_SOURCE, // The index is the furthest it can scroll.
+  TARGET_TIMELINE,
+} TargetKind;
+
+typedef struct Target {
+  TargetKind kind;
+  int index;
+  Rect place;
+} Target;

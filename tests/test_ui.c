@@ -1,0 +1,141 @@
+// Text never overlaps or clips, whatever the window, the text size and the state.
+#include "app_driver.h"
+
+#include "ui/canvas.h"
+#include "ui/overlay.h"
+
+enum { MOST_TEXTS = 2048 };
+
+typedef struct Audit {
+  struct {
+    const char *panel;
+    Box ink;
+    char text[64];
+  } seen[MOST_TEXTS];
+  int count, faults;
+  char situation[160];
+} Audit;
+
+static bool overlap(Box a, Box b) {
+  const double touch = 1.5; // Glyphs of one word may lean into each other this much.
+  return fmin(a.x + a.width, b.x + b.width) - fmax(a.x, b.x) > touch &&
+         fmin(a.y + a.height, b.y + b.height) - fmax(a.y, b.y) > touch;
+}
+
+static void complain(Audit *audit, const char *panel, const char *text, const char *fault, const char *other) {
+  if (audit->faults++ < 20)
+    print_error("%s, %s: '%s' %s %s\n", audit->situation, panel, text, fault, other);
+}
+
+static void see_text(void *context, const char *panel, const char *text, Box ink, Box bounds, bool cut) {
+  Audit *audit = context;
+  if (cut) complain(audit, panel, text, "is cut short", "");
+  if (ink.x < -1.5 || ink.y < 0 || ink.x + ink.width > bounds.width + 1.5 || ink.y + ink.height > bounds.height)
+    complain(audit, panel, text, "leaves its panel", "");
+  for (int i = 0; i < audit->count; i++)
+    if (audit->seen[i].panel == panel && overlap(audit->seen[i].ink, ink))
+      complain(audit, panel, text, "overlaps", audit->seen[i].text);
+  assert_true(audit->count < MOST_TEXTS);
+  audit->seen[audit->count].panel = panel;
+  audit->seen[audit->count].ink = ink;
+  TEXT_SET(audit->seen[audit->count++].text, "%s", text);
+}
+
+// The longest things that a GPU would put in the panels.
+static void fill_with_long_text(View *view) {
+  ReadoutView *readout = &view->readout;
+  TEXT_SET(view->header.device, "NVIDIA GeForce RTX 4070 Laptop GPU  ·  copied through the host  ·  60 fps");
+  TEXT_SET(view->header.reason, "No interop: OpenGL runs on Mesa Intel, not on this GPU");
+  TEXT_SET(readout->launch, "its own shape: 52 × 132 blocks of 256 threads, 32 steps a pass");
+  TEXT_SET(readout->ratio, "1,230× faster");
+  TEXT_SET(readout->relation, "per cell than pinned");
+  TEXT_SET(readout->baseline, "shared 128×2, 8192², f64");
+  TEXT_SET(readout->cell_rate, "3,120 GCell/s");
+  TEXT_SET(readout->byte_rate, "37,400 GB/s effective, 12.6× a copy");
+  TEXT_ADD(readout->sentence, " Launching takes most of this time.");
+  readout->block = pretty_extent((Extent){1024, 1});
+  readout->seconds = 88.8e-6;
+  readout->caption = "per step";
+  view->history.count = HISTORY_RUNS;
+  for (int i = 0; i < HISTORY_RUNS; i++)
+    view->history.runs[i] = (HistoryRun){"shared 128×2, 8192², f64", i == 1, 3e-6F * (float)(1 << 3 * i), 1, {1e-5F}};
+}
+
+static void audit_view(Audit *audit, View *view, const char *keys) {
+  static const Extent windows[] = {{1024, 768}, {1280, 720}, {1920, 1080}, {1366, 768}, {900, 1400}, {2560, 1080}};
+  static const double scales[] = {LEAST_TEXT_SCALE, 1, 1.2, MOST_TEXT_SCALE};
+  Error error;
+  TextAudit hook = {see_text, audit};
+  Overlay *overlay = overlay_create(&hook, &error);
+  MUST(overlay);
+  for (int w = 0; w < COUNT_OF(windows); w++) {
+    for (int s = 0; s < COUNT_OF(scales); s++) {
+      view->window = windows[w];
+      view->text_scale = scales[s];
+      audit->count = 0;
+      TEXT_SET(audit->situation, "after '%s' at %s, text %g", keys, format_extent(windows[w]).text, scales[s]);
+      Layout layout = layout_for(view);
+      Picture picture;
+      MUST(overlay_draw(overlay, view, &layout, &picture, &error));
+      assert_true(audit->count > 10 && layout.panels[PANEL_READOUT].width > 0);
+    }
+  }
+  overlay_destroy(overlay);
+}
+
+static void text_never_overlaps_or_clips(void **state) {
+  static const char *const scripts[] = {"p o Up Up Up", "v k", "k 2 space", "v k", "k 3", "k", "k t h"};
+  App *app = open_app(*state, settings_for("heat", NULL, NULL, PRECISION_F32, (Extent){96, 96}));
+  Audit *audit = test_calloc(1, sizeof *audit);
+  for (int i = 0; i < COUNT_OF(scripts); i++) {
+    View view;
+    press(app, scripts[i]);
+    run_frame(app, 50, 0.02);
+    settled_view(app, (Extent){1, 1}, &view);
+    audit_view(audit, &view, scripts[i]);
+    fill_with_long_text(&view);
+    if (i < 3) audit_view(audit, &view, "long text");
+  }
+  assert_int_equal(audit->faults, 0);
+  test_free(audit);
+  app_destroy(app);
+}
+
+static void only_changed_panels_are_redrawn_and_tabs_can_be_hit(void **state) {
+  App *app = open_app(*state, settings_for("heat", NULL, NULL, PRECISION_F32, (Extent){64, 64}));
+  Error error;
+  Overlay *overlay = overlay_create(NULL, &error);
+  MUST(overlay);
+  View view;
+  Picture picture;
+  Layout layout;
+  for (int frame = 0; frame < 2; frame++) {
+    press(app, "n");
+    app_view(app, (Extent){3840, 2160}, "", "", &view);
+    layout = layout_for(&view);
+    MUST(overlay_draw(overlay, &view, &layout, &picture, &error));
+  }
+  for (int i = 0; i < PANEL_COUNT; i++)
+    assert_int_equal(picture.layers[i].changed, i == PANEL_LEGEND);
+  assert_int_equal(layout.field.width, layout.field.height);
+  assert_int_equal(overlay_target_at(overlay, 900, 900).kind, TARGET_FIELD);
+  Target tab = overlay_target_at(overlay, 350, 80);
+  assert_true(tab.kind == TARGET_DEMO && tab.index == 1);
+
+  // Whatever size the window is dragged to.
+  for (int side = 1; side < 400; side += 1 + side / 2) {
+    view.window = (Extent){side, 400 - side};
+    layout = layout_for(&view);
+    MUST(overlay_draw(overlay, &view, &layout, &picture, &error));
+  }
+  overlay_destroy(overlay);
+  app_destroy(app);
+}
+
+int main(int argc, char **argv) {
+  struct CMUnitTest tests[] = {
+      cmocka_unit_test(text_never_overlaps_or_clips),
+      cmocka_unit_test(only_changed_panels_are_redrawn_and_tabs_can_be_hit),
+  };
+  return RUN_ON_DEVICE(argc, argv, tests);
+}
