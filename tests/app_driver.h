@@ -13,7 +13,8 @@ static inline App *open_app(const Device *like, Settings settings) {
   Error why_no_gpu, error;
   Device *device = device_open((DeviceChoice){.kind = like->facts.kind}, &why_no_gpu, &error);
   MUST(device);
-  App *app = app_create(device, &why_no_gpu, &settings, (AppOptions){.shown = true, .live = true}, &error);
+  App *app =
+      app_create(device, &why_no_gpu, &settings, (AppOptions){.shown = true, .live = true}, &error);
   MUST(app);
   return app;
 }

@@ -86,11 +86,12 @@ void assert_field(Sim *sim, const double *expected, double tolerance) {
   double *values = read_buffer(sim, 0);
   for (size_t i = 0; i < extent_area(settings->problem.size); i++)
     if (!(fabs(values[i] - expected[i]) <= tolerance))
-      STOP("%s %s %s %s, size %s, block %s, step %ld: cell (%zu, %zu) is %.17g, not %.17g within %.3g",
+      STOP("%s %s %s %s, size %s, block %s, step %ld: cell (%zu, %zu) is %.17g, not %.17g within "
+           "%.3g",
            settings->demo->name, settings->scene->name, settings->variant->name,
            precision_name(settings->problem.precision), format_extent(settings->problem.size).text,
-           format_extent(settings->block).text, (long)sim_step(sim), i % width, i / width, values[i],
-           expected[i], tolerance);
+           format_extent(settings->block).text, (long)sim_step(sim), i % width, i / width,
+           values[i], expected[i], tolerance);
   free(values);
 }
 

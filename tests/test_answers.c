@@ -137,7 +137,8 @@ static void check_pulse_settings(Device *device, Settings settings) {
     double *expected[MAX_BUFFERS] = {read_buffer(sim, 0)};
     MUST(settings.demo->reference(&settings.problem, expected, cases[i].steps, &error));
     advance(sim, cases[i].steps);
-    assert_field(sim, expected[0], share_allowed(&settings) * settings.demo->peak(&settings.problem));
+    assert_field(sim, expected[0],
+                 share_allowed(&settings) * settings.demo->peak(&settings.problem));
     free(expected[0]);
     sim_destroy(sim);
   }
@@ -153,7 +154,8 @@ static void moving_charges_leave_nothing_behind(void **state) {
   MUST(settings_assign(&settings, "speed=100", &error));
   Sim *sim = start_sim(*state, &settings);
   advance(sim, 1000);
-  MUST(sim_paint(sim, (Stamp){.from_x = 60, .from_y = 60, .to_x = 60, .to_y = 60, .radius = 99}, true, &error));
+  MUST(sim_paint(sim, (Stamp){.from_x = 60, .from_y = 60, .to_x = 60, .to_y = 60, .radius = 99},
+                 true, &error));
   advance(sim, 3000);
   double *b = read_buffer(sim, 1);
   int charged = 0;

@@ -133,7 +133,8 @@ static RiggedOps *rigged_of(Device *device) {
   return (RiggedOps *)device->ops;
 }
 
-static bool rigged_launch(Device *device, const Kernel *kernel, const Launch *launch, Error *error) {
+static bool rigged_launch(Device *device, const Kernel *kernel, const Launch *launch,
+                          Error *error) {
   RiggedOps *rigged = rigged_of(device);
   if (rigged->broken) return FAIL(error, STATUS_FAILURE, "the kernel %s faulted", kernel->name);
   rigged->now += rigged->seconds_per_cell * (double)extent_area(launch->size) * launch->steps;

@@ -23,7 +23,8 @@ static void text_stays_valid_utf8(void **state) {
 }
 
 static void malformed_values_are_refused(void **state) {
-  static const char *const extents[] = {"", "x", "8x", "x8", "0", "8x0", "-8", "8x8x8", "8.5", " 8", "1e3", "99999999999999999999"};
+  static const char *const extents[] = {"",   "x",     "8x",  "x8", "0",   "8x0",
+                                        "-8", "8x8x8", "8.5", " 8", "1e3", "99999999999999999999"};
   static const char *const numbers[] = {"", "nan", "inf", "1e999", "0,25", "1x", " 1"};
   Error error;
   Extent extent;
@@ -78,14 +79,16 @@ static void a_missing_driver_is_told_from_an_old_one(void **state) {
 
 static void a_register_limit_is_explained(void **state) {
   Error error;
-  DeviceFacts card = {.max_threads_per_block = 1024, .max_shared_per_block = 1 << 16, .max_grid = {9, 9}};
+  DeviceFacts card = {
+      .max_threads_per_block = 1024, .max_shared_per_block = 1 << 16, .max_grid = {9, 9}};
   assert_false(check_plan(&card, &(Plan){.block = {32, 32}}, &(KernelFacts){80, 768, 0}, &error));
   assert_contains(error.message, "80 registers per thread, which limits a block to 768");
 }
 
 static void teaching_kernels_fit_on_a_slide(void **state) {
   for (int d = 0; d < demo_count(); d++) {
-    for (const Variant *v = demo_at(d)->variants; v < demo_at(d)->variants + demo_at(d)->variant_count; v++) {
+    for (const Variant *v = demo_at(d)->variants;
+         v < demo_at(d)->variants + demo_at(d)->variant_count; v++) {
       char path[128];
       TEXT_SET(path, "src/kernels/%s.cu", v->kernel);
       const EmbeddedFile *file = embedded_find(path);

@@ -15,8 +15,10 @@ typedef struct Scratch {
 static int make_scratch(void **state) {
   Scratch *scratch = *state = test_calloc(1, sizeof *scratch);
   Error error;
-  TEXT_SET(scratch->folder.text, "%s/kernelglass-test-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir);
-  return !mkdtemp(scratch->folder.text) || !path_join(&scratch->file, scratch->folder.text, "file", &error);
+  TEXT_SET(scratch->folder.text, "%s/kernelglass-test-XXXXXX",
+           getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir);
+  return !mkdtemp(scratch->folder.text) ||
+         !path_join(&scratch->file, scratch->folder.text, "file", &error);
 }
 
 // Fails if anything but the one file was left behind.
@@ -79,7 +81,8 @@ static void a_damaged_npy_is_refused_or_read_but_never_overrun(void **state) {
     static const char likely[] = "0123456789(),'<>fiu \xff";
     Bytes changed = whole;
     for (uint64_t i = 0; i <= round % 3; i++)
-      changed.data[random_bits(round, i) % 72] = (unsigned char)likely[random_bits(round, 9 + i) % sizeof likely];
+      changed.data[random_bits(round, i) % 72] =
+          (unsigned char)likely[random_bits(round, 9 + i) % sizeof likely];
     MUST(file_write(path, write_bytes, &changed, &error));
     if (!npy_read(path, &array, &error)) continue;
     assert_true(extent_area(array.size) <= sizeof values);
@@ -101,19 +104,24 @@ static void a_picture_survives_an_odd_width(void **state) {
 }
 
 static void only_a_runs_own_names_are_frames(void **state) {
-  static const char *const others[] = {"1.png", "00001.PNG", "00001.png.bak", "000001.png", "notes.npy", "-0001.png"};
+  static const char *const others[] = {"1.png",      "00001.PNG", "00001.png.bak",
+                                       "000001.png", "notes.npy", "-0001.png"};
   int64_t index;
   FrameFormat format;
-  assert_true(frame_file_parse("123456.bin", &index, &format) && index == 123456 && format == FORMAT_BIN);
+  assert_true(frame_file_parse("123456.bin", &index, &format) && index == 123456 &&
+              format == FORMAT_BIN);
   for (int i = 0; i < COUNT_OF(others); i++)
     assert_false(frame_file_parse(others[i], &index, &format));
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test_setup_teardown(a_failed_write_leaves_the_old_file, make_scratch, remove_scratch),
-      cmocka_unit_test_setup_teardown(a_damaged_npy_is_refused_or_read_but_never_overrun, make_scratch, remove_scratch),
-      cmocka_unit_test_setup_teardown(a_picture_survives_an_odd_width, make_scratch, remove_scratch),
+      cmocka_unit_test_setup_teardown(a_failed_write_leaves_the_old_file, make_scratch,
+                                      remove_scratch),
+      cmocka_unit_test_setup_teardown(a_damaged_npy_is_refused_or_read_but_never_overrun,
+                                      make_scratch, remove_scratch),
+      cmocka_unit_test_setup_teardown(a_picture_survives_an_odd_width, make_scratch,
+                                      remove_scratch),
       cmocka_unit_test(only_a_runs_own_names_are_frames),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,11 +1,11 @@
 // Every demo, variant and precision at awkward sizes and block shapes, on any device.
 #include "support.h"
 
-static const Extent sizes[] = {{1, 1},   {2, 2},    {1, 7},    {9, 1},    {3, 2},
-                               {2, 67},  {33, 17},  {64, 64},  {321, 5},  {129, 131},
+static const Extent sizes[] = {{1, 1},    {2, 2},     {1, 7},   {9, 1},   {3, 2},
+                               {2, 67},   {33, 17},   {64, 64}, {321, 5}, {129, 131},
                                {643, 75}, {1030, 41}, {7, 1500}};
-static const Extent blocks[] = {{32, 8}, {1, 1},  {1, 256}, {256, 1},  {10, 10}, {7, 3},
-                                {33, 5}, {2, 2},  {32, 32}, {1024, 1}, {1, 1024}};
+static const Extent blocks[] = {{32, 8}, {1, 1}, {1, 256}, {256, 1},  {10, 10}, {7, 3},
+                                {33, 5}, {2, 2}, {32, 32}, {1024, 1}, {1, 1024}};
 
 typedef void Check(Device *device, Settings settings);
 

@@ -26,7 +26,14 @@ static void shapes_tie_only_with_their_groups_leader(void **state) {
   }
 }
 
-typedef enum Fault { NO_FAULT, ONLY_COPIES, SKIPS_LAST_ROW, WRITES_NAN, WRITES_NOTHING, FAULTS } Fault;
+typedef enum Fault {
+  NO_FAULT,
+  ONLY_COPIES,
+  SKIPS_LAST_ROW,
+  WRITES_NAN,
+  WRITES_NOTHING,
+  FAULTS
+} Fault;
 
 // A device that passes everything on, but spoils each step.
 typedef struct FaultyOps {
@@ -35,17 +42,22 @@ typedef struct FaultyOps {
   Fault fault;
 } FaultyOps;
 
-static bool faulty_launch(Device *device, const Kernel *kernel, const Launch *launch, Error *error) {
+static bool faulty_launch(Device *device, const Kernel *kernel, const Launch *launch,
+                          Error *error) {
   const FaultyOps *faulty = (const FaultyOps *)device->ops;
   const DeviceOps *real = faulty->real;
-  size_t bytes = extent_area(launch->size) * sizeof(float), row = (size_t)launch->size.width * sizeof(float);
+  size_t bytes = extent_area(launch->size) * sizeof(float),
+         row = (size_t)launch->size.width * sizeof(float);
   if (!strstr(kernel->name, "heat")) return real->launch(device, kernel, launch, error);
   if (faulty->fault == WRITES_NOTHING) return true;
-  if (faulty->fault == ONLY_COPIES) return real->copy(device, launch->out[0], launch->in[0], bytes, error);
+  if (faulty->fault == ONLY_COPIES)
+    return real->copy(device, launch->out[0], launch->in[0], bytes, error);
   if (!real->launch(device, kernel, launch, error)) return false;
-  if (faulty->fault == WRITES_NAN) return real->fill(device, launch->out[0], 0xff, sizeof(float), error);
-  return faulty->fault == NO_FAULT || real->copy(device, (char *)launch->out[0] + bytes - row,
-                                                 (const char *)launch->in[0] + bytes - row, row, error);
+  if (faulty->fault == WRITES_NAN)
+    return real->fill(device, launch->out[0], 0xff, sizeof(float), error);
+  return faulty->fault == NO_FAULT ||
+         real->copy(device, (char *)launch->out[0] + bytes - row,
+                    (const char *)launch->in[0] + bytes - row, row, error);
 }
 
 static Result time_one(Device *device, const Variant *variant, bool cold) {
@@ -53,8 +65,8 @@ static Result time_one(Device *device, const Variant *variant, bool cold) {
   Result result;
   Error error;
   Benchmark *benchmark =
-      benchmark_create(device, &settings, &(Ceilings){0}, &(Candidate){variant, {16, 4}}, &result, 1,
-                       (BenchmarkOptions){.rounds = 2, .cold = cold}, &error);
+      benchmark_create(device, &settings, &(Ceilings){0}, &(Candidate){variant, {16, 4}}, &result,
+                       1, (BenchmarkOptions){.rounds = 2, .cold = cold}, &error);
   MUST(benchmark);
   while (!benchmark_done(benchmark))
     MUST(benchmark_work(benchmark, &error));
@@ -92,7 +104,8 @@ static void steps_per_frame_follow_the_pace_and_end_on_a_pass(void **state) {
   Sim *sim = start_sim(*state, &settings);
   advance(sim, 5);
   Sampler quick = sampler_start(1e-6), slow = sampler_start(1e-5), stuck = sampler_start(10);
-  int64_t many = sampler_steps_within(&quick, sim, 0.01), few = sampler_steps_within(&slow, sim, 0.01);
+  int64_t many = sampler_steps_within(&quick, sim, 0.01),
+          few = sampler_steps_within(&slow, sim, 0.01);
   assert_in_range(many, 9000, 10000);
   assert_in_range(few, 750, 1000);
   assert_int_equal((5 + many) % sim_plan(sim)->steps_per_pass, 0);

@@ -22,15 +22,18 @@ static bool overlap(Box a, Box b) {
          fmin(a.y + a.height, b.y + b.height) - fmax(a.y, b.y) > touch;
 }
 
-static void complain(Audit *audit, const char *panel, const char *text, const char *fault, const char *other) {
+static void complain(Audit *audit, const char *panel, const char *text, const char *fault,
+                     const char *other) {
   if (audit->faults++ < 20)
     print_error("%s, %s: '%s' %s %s\n", audit->situation, panel, text, fault, other);
 }
 
-static void see_text(void *context, const char *panel, const char *text, Box ink, Box bounds, bool cut) {
+static void see_text(void *context, const char *panel, const char *text, Box ink, Box bounds,
+                     bool cut) {
   Audit *audit = context;
   if (cut) complain(audit, panel, text, "is cut short", "");
-  if (ink.x < -1.5 || ink.y < 0 || ink.x + ink.width > bounds.width + 1.5 || ink.y + ink.height > bounds.height)
+  if (ink.x < -1.5 || ink.y < 0 || ink.x + ink.width > bounds.width + 1.5 ||
+      ink.y + ink.height > bounds.height)
     complain(audit, panel, text, "leaves its panel", "");
   for (int i = 0; i < audit->count; i++)
     if (audit->seen[i].panel == panel && overlap(audit->seen[i].ink, ink))
@@ -44,7 +47,8 @@ static void see_text(void *context, const char *panel, const char *text, Box ink
 // The longest things that a GPU would put in the panels.
 static void fill_with_long_text(View *view) {
   ReadoutView *readout = &view->readout;
-  TEXT_SET(view->header.device, "NVIDIA GeForce RTX 4070 Laptop GPU  ·  copied through the host  ·  60 fps");
+  TEXT_SET(view->header.device,
+           "NVIDIA GeForce RTX 4070 Laptop GPU  ·  copied through the host  ·  60 fps");
   TEXT_SET(view->header.reason, "No interop: OpenGL runs on Mesa Intel, not on this GPU");
   TEXT_SET(readout->launch, "its own shape: 52 × 132 blocks of 256 threads, 32 steps a pass");
   TEXT_SET(readout->ratio, "1,230× faster");
@@ -58,11 +62,13 @@ static void fill_with_long_text(View *view) {
   readout->caption = "per step";
   view->history.count = HISTORY_RUNS;
   for (int i = 0; i < HISTORY_RUNS; i++)
-    view->history.runs[i] = (HistoryRun){"shared 128×2, 8192², f64", i == 1, 3e-6F * (float)(1 << 3 * i), 1, {1e-5F}};
+    view->history.runs[i] =
+        (HistoryRun){"shared 128×2, 8192², f64", i == 1, 3e-6F * (float)(1 << 3 * i), 1, {1e-5F}};
 }
 
 static void audit_view(Audit *audit, View *view, const char *keys) {
-  static const Extent windows[] = {{1024, 768}, {1280, 720}, {1920, 1080}, {1366, 768}, {900, 1400}, {2560, 1080}};
+  static const Extent windows[] = {{1024, 768}, {1280, 720}, {1920, 1080},
+                                   {1366, 768}, {900, 1400}, {2560, 1080}};
   static const double scales[] = {LEAST_TEXT_SCALE, 1, 1.2, MOST_TEXT_SCALE};
   Error error;
   TextAudit hook = {see_text, audit};
@@ -73,7 +79,8 @@ static void audit_view(Audit *audit, View *view, const char *keys) {
       view->window = windows[w];
       view->text_scale = scales[s];
       audit->count = 0;
-      TEXT_SET(audit->situation, "after '%s' at %s, text %g", keys, format_extent(windows[w]).text, scales[s]);
+      TEXT_SET(audit->situation, "after '%s' at %s, text %g", keys, format_extent(windows[w]).text,
+               scales[s]);
       Layout layout = layout_for(view);
       Picture picture;
       MUST(overlay_draw(overlay, view, &layout, &picture, &error));
@@ -84,7 +91,8 @@ static void audit_view(Audit *audit, View *view, const char *keys) {
 }
 
 static void text_never_overlaps_or_clips(void **state) {
-  static const char *const scripts[] = {"p o Up Up Up", "v k", "k 2 space", "v k", "k 3", "k", "k t h"};
+  static const char *const scripts[] = {"p o Up Up Up", "v k", "k 2 space", "v k",
+                                        "k 3",          "k",   "k t h"};
   App *app = open_app(*state, settings_for("heat", NULL, NULL, PRECISION_F32, (Extent){96, 96}));
   Audit *audit = test_calloc(1, sizeof *audit);
   for (int i = 0; i < COUNT_OF(scripts); i++) {

@@ -68,7 +68,7 @@ class Usage(Case):
         self.assertIn(self.document("--version")["version"], self.program("--version").stdout)
 
     def test_users_text_stays_text(self):
-        folder = "it's \"x\" $(y) \udcff"
+        folder = 'it\'s "x" $(y) \udcff'
         line = command("heat --headless --device cpu --size 4 --steps 0 --out")
         subprocess.run([*line, folder], cwd=self.here, check=True, capture_output=True)
         self.assertTrue(self.record(folder)["command"].endswith("""'it'\\''s "x" $(y) ?'"""))

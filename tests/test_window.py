@@ -17,7 +17,7 @@ GIVEN_DISPLAY = os.environ.get("KERNELGLASS_TEST_DISPLAY")
 # GL drivers keep memory until the process ends, and have been unloaded by the time it is counted.
 ENVIRONMENT = {**os.environ, "ASAN_OPTIONS": "detect_leaks=0"}
 ENVIRONMENT.pop("WAYLAND_DISPLAY", None)
-FIELD = np.s_[60:590, 20:590]  # Within the field in a window of 1280x720.
+FIELD = np.s_[130:590, 20:590]  # Within the field in a window of 1280x720, below any notice.
 
 
 def start_xvfb(add_cleanup, *options):

@@ -35,8 +35,8 @@ bool act_choose_demo(App *app, int argument, Error *error) {
 
 bool act_next_variant(App *app, int argument, Error *error) {
   Settings now = current_settings(app);
-  return app_show_variant(app, (int)(now.variant - now.demo->variants + 1) % now.demo->variant_count,
-                          error);
+  return app_show_variant(
+      app, (int)(now.variant - now.demo->variants + 1) % now.demo->variant_count, error);
 }
 
 bool act_scale_block_width(App *app, int argument, Error *error) {
@@ -97,7 +97,8 @@ bool act_scrub(App *app, int argument, Error *error) {
                 "%s cannot be scrubbed: each step needs the one before. N takes one step",
                 now.demo->name);
   double step_time = now.problem.parameters[now.demo->playback->step_parameter];
-  return app_seek(app, sim_step(app_sim(app)) + argument * max_int64(llround(SCRUB_TIME / step_time), 1),
+  return app_seek(app,
+                  sim_step(app_sim(app)) + argument * max_int64(llround(SCRUB_TIME / step_time), 1),
                   error);
 }
 
@@ -116,7 +117,8 @@ bool act_scale_grid(App *app, int argument, Error *error) {
   Stage *stage = app_stage(app);
   double seconds = 4 * sampler_summary(&stage->sampler).median * sim_plan(stage->sim)->least_steps;
   if (argument > 0 && app->options.live && seconds > SLOWEST_STEP_SECONDS)
-    return FAIL(error, STATUS_BAD_INPUT, "the grid stays as it is: at %s one step would take about %s",
+    return FAIL(error, STATUS_BAD_INPUT,
+                "the grid stays as it is: at %s one step would take about %s",
                 pretty_extent(*size).text, format_duration(seconds).text);
   stage->size_chosen = true;
   return apply(app, wanted, error);
@@ -145,7 +147,8 @@ bool act_other_device(App *app, int argument, Error *error) {
 
 bool act_other_precision(App *app, int argument, Error *error) {
   Settings wanted = current_settings(app);
-  wanted.problem.precision = wanted.problem.precision == PRECISION_F32 ? PRECISION_F64 : PRECISION_F32;
+  wanted.problem.precision =
+      wanted.problem.precision == PRECISION_F32 ? PRECISION_F64 : PRECISION_F32;
   app_stage(app)->precision_chosen = true;
   return apply(app, wanted, error);
 }
@@ -181,7 +184,8 @@ bool act_scroll_source(App *app, int argument, Error *error) {
 }
 
 bool act_text_size(App *app, int argument, Error *error) {
-  app->text_scale = clamp(round(10 * app->text_scale + argument) / 10, LEAST_TEXT_SCALE, MOST_TEXT_SCALE);
+  app->text_scale =
+      clamp(round(10 * app->text_scale + argument) / 10, LEAST_TEXT_SCALE, MOST_TEXT_SCALE);
   return true;
 }
 

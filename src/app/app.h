@@ -44,7 +44,7 @@ typedef struct Figures {
 
 typedef struct App {
   AppOptions options;
-  Device *cpu, *gpu; // Either may be NULL until it is wanted.
+  Device *cpu, *gpu;    // Either may be NULL until it is wanted.
   Ceilings ceilings[2]; // By DeviceKind.
   Error why_no_gpu;
   bool gpu_lost;

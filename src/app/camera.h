@@ -5,8 +5,8 @@
 
 // All zeros show the whole field.
 typedef struct Camera {
-  double doublings;  // Of the magnification at which the field just fits.
-  double x, y;       // The middle of the view, from the middle of the field.
+  double doublings; // Of the magnification at which the field just fits.
+  double x, y;      // The middle of the view, from the middle of the field.
 } Camera;
 
 // Fills in the viewport's pixels, origin and scale, and gives its place within `area`.

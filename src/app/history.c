@@ -38,7 +38,8 @@ void history_begin(History *history, Configuration configuration) {
   HistoryView *view = &history->view;
   // A shape that was only passed through on the way to another leaves no trace.
   if (view->count > 0 && view->runs[view->count - 1].count == 0) view->count--;
-  if (view->count > 0 && configuration_equal(history->configurations[view->count - 1], configuration))
+  if (view->count > 0 &&
+      configuration_equal(history->configurations[view->count - 1], configuration))
     return;
   if (view->count == HISTORY_RUNS) {
     view->count--;
@@ -63,14 +64,15 @@ void history_view(const History *history, const Baseline *pinned, HistoryView *v
   bool sizes_differ = false, precisions_differ = false;
   for (int i = 1; i < view->count; i++) {
     sizes_differ |= !extent_equal(history->configurations[i].size, history->configurations[0].size);
-    precisions_differ |= history->configurations[i].precision != history->configurations[0].precision;
+    precisions_differ |=
+        history->configurations[i].precision != history->configurations[0].precision;
   }
   for (int i = 0; i < view->count; i++) {
     HistoryRun *run = &view->runs[i];
     configuration_label(history->configurations[i], sizes_differ, precisions_differ, run->label,
                         sizeof run->label);
-    run->pinned =
-        pinned->seconds > 0 && configuration_equal(pinned->configuration, history->configurations[i]);
+    run->pinned = pinned->seconds > 0 &&
+                  configuration_equal(pinned->configuration, history->configurations[i]);
   }
 }
 

@@ -38,8 +38,8 @@ bool app_begin_steps(App *app, Pace pace, Error *error) {
   Stage *stage = app_stage(app);
   bool running = !app->paused && pace.most_steps > 0;
   if (running && !(sim_settings(stage->sim)->demo->playback ? play : iterate)(app, pace, error)) {
-    app->paused = true;
     if (!app->options.live || !app_explain(app, false, error)) return false;
+    app->paused = true;
   }
   // Spare time gathers timings; a paused window stops once it has enough.
   bool wants_sample = app->options.shown && (running || stage->sampler.taken < SAMPLER_WINDOW);
@@ -112,7 +112,8 @@ bool app_end_frame(App *app, const double seconds[PHASE_COUNT], int64_t steps, E
 bool app_settle(App *app, Error *error) {
   Stage *stage = app_stage(app);
   renew_history(app);
-  for (int tries = 0; stage->sampler.taken < SETTLED_SAMPLES && tries < 3 * SETTLED_SAMPLES; tries++) {
+  for (int tries = 0; stage->sampler.taken < SETTLED_SAMPLES && tries < 3 * SETTLED_SAMPLES;
+       tries++) {
     if (!sampler_rehearse(&stage->sampler, stage->sim, error) || !app_finish_steps(app, error))
       return false;
     renew_history(app);

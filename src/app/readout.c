@@ -9,7 +9,8 @@ static void describe_launch(const Sim *sim, ReadoutView *view) {
   const Settings *settings = sim_settings(sim);
   const Plan *plan = sim_plan(sim);
   if (!sim_runs_variant(sim)) {
-    view->block = settings->variant->own_shape ? (Label){"own shape"} : pretty_extent(settings->block);
+    view->block =
+        settings->variant->own_shape ? (Label){"own shape"} : pretty_extent(settings->block);
     TEXT_SET(view->launch, "shown only: the CPU path runs, on %d thread%s",
              sim_device(sim)->facts.processors, sim_device(sim)->facts.processors == 1 ? "" : "s");
     return;
@@ -34,13 +35,14 @@ static void describe_ratio(const Stage *stage, double seconds, ReadoutView *view
     return;
   }
   bool sizes_differ = !extent_equal(now.size, then.size);
-  double ratio = pinned->seconds / (double)extent_area(then.size) /
-                 (seconds / (double)extent_area(now.size));
+  double ratio =
+      pinned->seconds / (double)extent_area(then.size) / (seconds / (double)extent_area(now.size));
   double factor = fmax(ratio, 1 / ratio);
   bool same = factor < SAME_SPEED;
   view->slower = ratio < 1 && !same;
   Label figure = format_figure(factor);
-  if (factor < 99.5) TEXT_SET(figure.text, factor < 1.95 ? "%.2f" : factor < 9.95 ? "%.1f" : "%.0f", factor);
+  if (factor < 99.5)
+    TEXT_SET(figure.text, factor < 1.95 ? "%.2f" : factor < 9.95 ? "%.1f" : "%.0f", factor);
   if (same)
     TEXT_SET(view->ratio, "as fast");
   else
@@ -59,7 +61,8 @@ static void describe_rates(Rates rates, const Ceilings *ceilings, ReadoutView *v
   if (share >= 1.5)
     TEXT_ADD(view->byte_rate, ", %.1f× a copy", share);
   else
-    TEXT_ADD(view->byte_rate, share < 0.0995 ? ", %.2g%% of a copy" : ", %.0f%% of a copy", 100 * share);
+    TEXT_ADD(view->byte_rate, share < 0.0995 ? ", %.2g%% of a copy" : ", %.0f%% of a copy",
+             100 * share);
 }
 
 void readout_view(const App *app, ReadoutView *view) {

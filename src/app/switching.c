@@ -42,7 +42,8 @@ static bool can_continue(const Settings *from, const Settings *to) {
 }
 
 static Extent halved(Extent size, const Demo *demo) {
-  return (Extent){max_int(size.width / 2, demo->least_side), max_int(size.height / 2, demo->least_side)};
+  return (Extent){max_int(size.width / 2, demo->least_side),
+                  max_int(size.height / 2, demo->least_side)};
 }
 
 // The size at which the shortest launch would be quick enough; its own if it is already.
@@ -113,7 +114,8 @@ static bool reselect(App *app, Stage *stage, Settings wanted, double *estimate, 
   }
   // The estimate wrote over a field that is played back.
   Error later;
-  return (!wanted.demo->playback || sim_seek(stage->sim, sim_step(stage->sim), ok ? error : &later)) &&
+  return (!wanted.demo->playback ||
+          sim_seek(stage->sim, sim_step(stage->sim), ok ? error : &later)) &&
          ok;
 }
 
@@ -195,7 +197,8 @@ bool app_use_block(App *app, Extent block, Error *error) {
   Extent last_good = wanted.block;
   wanted.block = block;
   return stage_apply(app, app_stage(app), sim_device(app_sim(app)), wanted, error) ||
-         FAIL(error, error->status, "Keeping %s: %s.", pretty_extent(last_good).text, error->message);
+         FAIL(error, error->status, "Keeping %s: %s.", pretty_extent(last_good).text,
+              error->message);
 }
 
 bool app_seek(App *app, int64_t step, Error *error) {

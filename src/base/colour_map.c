@@ -9,7 +9,7 @@ typedef struct Stop {
 } Stop;
 
 // In the spirit of van der Walt and Smith's "inferno".
-static const Stop ember[] = {{0.02, 275}, {0.095, 292}, {0.15, 312}, {0.165, 340}, {0.18, 370},
+static const Stop ember[] = {{0.02, 275}, {0.095, 292}, {0.15, 312},  {0.165, 340}, {0.18, 370},
                              {0.19, 393}, {0.175, 418}, {0.165, 448}, {0.10, 468}};
 static const Stop ice[] = {{0, 270}, {0.115, 264}, {0.155, 251}, {0.135, 228}, {0.05, 200}};
 static const Stop fire[] = {{0, 5}, {0.125, 15}, {0.185, 33}, {0.16, 62}, {0.08, 98}};
@@ -40,7 +40,8 @@ static uint32_t along(const Stop *stops, int count, double darkest, double share
 }
 
 uint32_t colour_map_step(ColourMapName name, int step) {
-  if (name == COLOURS_EMBER) return along(ember, COUNT_OF(ember), 0.09, step / (COLOUR_STEPS - 1.0));
+  if (name == COLOURS_EMBER)
+    return along(ember, COUNT_OF(ember), 0.09, step / (COLOUR_STEPS - 1.0));
   // The two middle steps share one colour, so that rounding noise about zero stays invisible.
   int half = COLOUR_STEPS / 2, distance = step < half ? half - 1 - step : step - half;
   return along(step < half ? ice : fire, COUNT_OF(ice), 0.15, distance / (half - 1.0));

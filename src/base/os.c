@@ -77,7 +77,8 @@ size_t host_memory_available(void) {
   size_t room = 1024 * read_count("/proc", "meminfo", "MemAvailable:", installed_kib);
   struct rlimit space;
   if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY)
-    room = least_room(room, space.rlim_cur, 1024 * read_count("/proc/self", "status", "VmSize:", 0));
+    room =
+        least_room(room, space.rlim_cur, 1024 * read_count("/proc/self", "status", "VmSize:", 0));
   return control_group_room(room);
 }
 

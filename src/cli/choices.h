@@ -20,4 +20,5 @@ bool choose_device(const Options *options, DeviceChoice *choice, Error *error);
 Device *open_chosen_device(DeviceChoice choice, Error *why_no_gpu, Error *error);
 
 // The keys that every document about a run starts with.
-struct json_t *describe_run(const Options *options, const Settings *settings, const DeviceFacts *device);
+struct json_t *describe_run(const Options *options, const Settings *settings,
+                            const DeviceFacts *device);

@@ -24,21 +24,22 @@ static void print_demo(const Demo *demo) {
 static json_t *describe_demo(const Demo *demo) {
   json_t *variants = json_array(), *scenes = json_array(), *parameters = json_array();
   for (const Variant *v = demo->variants; v < demo->variants + demo->variant_count; v++)
-    variants = document_append(variants, json_pack("{ss ss sb}", "name", v->name, "summary", v->idea,
-                                                   "takes_block", !v->own_shape));
+    variants = document_append(variants, json_pack("{ss ss sb}", "name", v->name, "summary",
+                                                   v->idea, "takes_block", !v->own_shape));
   for (const Scene *s = demo->scenes; s < demo->scenes + demo->scene_count; s++)
     scenes = document_append(scenes, json_pack("{ss ss}", "name", s->name, "summary", s->summary));
   for (const Parameter *p = demo->parameters; p < demo->parameters + demo->parameter_count; p++)
-    parameters = document_append(
-        parameters, json_pack("{ss ss sf sf sf}", "name", p->name, "summary", p->meaning, "default",
-                              p->initial, "minimum", p->low, "maximum", p->high));
+    parameters = document_append(parameters, json_pack("{ss ss sf sf sf}", "name", p->name,
+                                                       "summary", p->meaning, "default", p->initial,
+                                                       "minimum", p->low, "maximum", p->high));
   return json_pack("{ss ss so so so}", "name", demo->name, "summary", demo->summary, "variants",
                    variants, "scenes", scenes, "parameters", parameters);
 }
 
 bool command_list(const Options *options, Error *error) {
   if (options->operand_count)
-    return FAIL(error, STATUS_BAD_INPUT, "list takes no argument, but got '%s'", options->operands[0]);
+    return FAIL(error, STATUS_BAD_INPUT, "list takes no argument, but got '%s'",
+                options->operands[0]);
   if (!options->values[OPTION_JSON]) {
     for (int i = 0; i < demo_count(); i++) {
       printf("%s", i ? "\n" : "");

@@ -76,7 +76,8 @@ static bool take_option(Options *options, int code, const char *argument, Error 
   const char *name = table[option].name, *value = table[option].value ? optarg : "";
   if (code == '?') return FAIL(error, STATUS_BAD_INPUT, "%s takes no value", name);
   if (table[option].value && (code == ':' || !value || !*value || strncmp(value, "--", 2) == 0))
-    return FAIL(error, STATUS_BAD_INPUT, "%s needs a value: %s %s", name, name, table[option].value);
+    return FAIL(error, STATUS_BAD_INPUT, "%s needs a value: %s %s", name, name,
+                table[option].value);
   options->values[option] = value;
   return option != OPTION_SET ||
          add_to(options->assignments, &options->assignment_count, MAX_ASSIGNMENTS, value, error);
@@ -89,7 +90,8 @@ bool options_parse(int count, char **arguments, Options *options, Error *error) 
     longs[i] = (struct option){table[i].name + 2, table[i].value ? required_argument : no_argument,
                                NULL, FIRST_CODE + i};
   optind = 0; // Starts afresh.
-  for (int at = 1, code; (code = getopt_long(count, arguments, "-:h", longs, NULL)) != -1; at = optind)
+  for (int at = 1, code; (code = getopt_long(count, arguments, "-:h", longs, NULL)) != -1;
+       at = optind)
     if (!(code == OPERAND
               ? add_to(options->operands, &options->operand_count, MAX_OPERANDS, optarg, error)
               : take_option(options, code, arguments[at], error)))
@@ -100,7 +102,8 @@ bool options_parse(int count, char **arguments, Options *options, Error *error) 
   return true;
 }
 
-bool options_check(const Options *options, CommandId command, const char *command_name, Error *error) {
+bool options_check(const Options *options, CommandId command, const char *command_name,
+                   Error *error) {
   for (int i = 0; i < OPTION_COUNT; i++)
     if (options->values[i] && !(table[i].commands & 1 << command))
       return FAIL(error, STATUS_BAD_INPUT, "%s does not apply to %s", table[i].name, command_name);

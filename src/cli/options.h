@@ -57,7 +57,8 @@ typedef struct Options {
 
 bool options_parse(int count, char **arguments, Options *options, Error *error);
 // Refuses an option that the command would silently ignore.
-bool options_check(const Options *options, CommandId command, const char *command_name, Error *error);
+bool options_check(const Options *options, CommandId command, const char *command_name,
+                   Error *error);
 const char *option_name(OptionId option); // With its dashes.
 // All of them, if `command` is COMMAND_COUNT.
 void options_print(CommandId command);

@@ -19,7 +19,8 @@ void progress_show(Progress *progress, double share, const char *what) {
   progress->drawn = true;
   char line[80]; // A line that wrapped could not be drawn over.
   int filled = (int)(clamp(share, 0, 1) * BAR_WIDTH);
-  TEXT_SET(line, "[%-*.*s] %3.0f%% %s", BAR_WIDTH, filled, "####################", 100 * share, what);
+  TEXT_SET(line, "[%-*.*s] %3.0f%% %s", BAR_WIDTH, filled, "####################", 100 * share,
+           what);
   if (elapsed > 1 && share > 0) TEXT_ADD(line, ", %.0f s left", elapsed * (1 - share) / share);
   (void)fprintf(stderr, "\r%s\033[K", line);
 }

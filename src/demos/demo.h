@@ -94,7 +94,7 @@ typedef struct Demo {
   const char *formula; // One step, for the overlay.
   const char *unit;    // Of the field; may be empty.
   int least_side;
-  Extent size;                        // The default without a window.
+  Extent size;                       // The default without a window.
   Extent bench_size, cpu_bench_size; // The defaults for timing.
 
   const BufferSpec *buffers; // The first is the field that is shown and saved.
@@ -108,7 +108,7 @@ typedef struct Demo {
 
   const Kernel *cpu[PRECISION_COUNT];
   Reference *reference;
-  double tolerance[PRECISION_COUNT]; // As a share of the field's peak.
+  double tolerance[PRECISION_COUNT];      // As a share of the field's peak.
   double (*peak)(const Problem *problem); // Where the peak is fixed; optional.
   Work (*work)(const Problem *problem, int64_t step);
 

@@ -1,6 +1,6 @@
+#include "kernels/registry.h"
 #include "base/parse.h"
 #include "demos/demo.h"
-#include "kernels/registry.h"
 
 // In the order of the window's tabs.
 #define DEMOS(DEMO)                                                                                \
@@ -51,5 +51,6 @@ const Routine noise_routine = {"field/noise", CPU_KERNEL(noise_cpu)};
 const Routine difference_routine = {"field/difference", CPU_KERNEL(difference_cpu)};
 
 const Kernel *routine_kernel(const Routine *routine, DeviceKind device, Precision precision) {
-  return device == DEVICE_CPU ? routine->cpu[precision] : cuda_kernel_find(routine->cuda, precision);
+  return device == DEVICE_CPU ? routine->cpu[precision]
+                              : cuda_kernel_find(routine->cuda, precision);
 }

@@ -161,11 +161,10 @@ static Recording *cuda_end_recording(Device *device, Error *error) {
     return NULL;
   Recording *recording = allocate_zeroed(1, sizeof *recording, error);
   // Uploaded now, so that the first replay costs the same as the later ones.
-  bool ok =
-      recording &&
-      succeeded(device, cudaGraphInstantiateWithFlags(&recording->graph, captured, 0), doing,
-                error) &&
-      succeeded(device, cudaGraphUpload(recording->graph, device->stream), doing, error);
+  bool ok = recording &&
+            succeeded(device, cudaGraphInstantiateWithFlags(&recording->graph, captured, 0), doing,
+                      error) &&
+            succeeded(device, cudaGraphUpload(recording->graph, device->stream), doing, error);
   tolerate(cudaGraphDestroy(captured));
   if (!ok) {
     cuda_release_recording(device, recording);

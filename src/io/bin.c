@@ -51,5 +51,6 @@ bool bin_count(const char *path, size_t *cells, Error *error) {
   (void)fclose(stream);
   *cells = length / sizeof(double);
   return (length > 0 && length % sizeof(double) == 0) ||
-         FAIL(error, STATUS_BAD_INPUT, "'%s' is empty or cut short: %zu bytes are not whole doubles", path, length);
+         FAIL(error, STATUS_BAD_INPUT,
+              "'%s' is empty or cut short: %zu bytes are not whole doubles", path, length);
 }

@@ -86,7 +86,8 @@ json_t *document_read(const char *path, Error *error) {
     error_set(error, STATUS_BAD_INPUT, "'%s' is not valid JSON: line %d: %s", path, problem.line,
               problem.text);
   else if (format < 1)
-    error_set(error, STATUS_BAD_INPUT, "'%s' has no \"format\": kernelglass did not write it", path);
+    error_set(error, STATUS_BAD_INPUT, "'%s' has no \"format\": kernelglass did not write it",
+              path);
   else if (format > DOCUMENT_FORMAT)
     error_set(error, STATUS_BAD_INPUT, "'%s' has format %lld; it needs a newer kernelglass", path,
               format);

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-// The build writes kernel_list.h: one KERNEL(symbol) line for each .cu file.
+// The build writes kernel_list.h: one KERNEL(symbol) line for each
+// .cu file.
 #define KERNEL(symbol) extern const Kernel symbol##_f32, symbol##_f64;
 #include "kernel_list.h"
 #undef KERNEL
@@ -13,8 +14,10 @@ static const Kernel *const kernels[][PRECISION_COUNT] = {
 #undef KERNEL
     {NULL, NULL}};
 
-const Kernel *cuda_kernel_find(const char *name, Precision precision) {
+const Kernel *cuda_kernel_find(const char *name,
+                               Precision precision) {
   for (int i = 0; kernels[i][precision]; i++)
-    if (strcmp(kernels[i][precision]->name, name) == 0) return kernels[i][precision];
+    if (strcmp(kernels[i][precision]->name, name) == 0)
+      return kernels[i][precision];
   return NULL;
 }

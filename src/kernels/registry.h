@@ -1,4 +1,5 @@
-// The CUDA kernels of this build. Each .cu file holds one, named after the file: "heat/naive".
+// The CUDA kernels of this build. Each .cu file holds one, named
+// after the file: "heat/naive".
 #pragma once
 
 #include "device/kernel.h"

@@ -29,9 +29,8 @@ static bool measure_copy(Device *device, double *rate, Error *error) {
   size_t available;
   if (!device->ops->free_bytes(device, &available, error)) return false;
   double cache = (double)device->facts.cache_bytes, mebibyte = 1 << 20;
-  double wanted = device->facts.kind == DEVICE_CPU
-                      ? clamp(2 * cache, 64 * mebibyte, 256 * mebibyte)
-                      : fmax(20 * cache, 256 * mebibyte);
+  double wanted = device->facts.kind == DEVICE_CPU ? clamp(2 * cache, 64 * mebibyte, 256 * mebibyte)
+                                                   : fmax(20 * cache, 256 * mebibyte);
   size_t bytes = (size_t)fmin(wanted, (double)available / 3) / 4096 * 4096;
   char *memory = bytes ? device->ops->allocate(device, 2 * bytes, error) : NULL;
   if (!memory) return !bytes || error->status == STATUS_BAD_INPUT;

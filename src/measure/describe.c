@@ -29,10 +29,10 @@ static json_t *describe_version(int version) {
 }
 
 json_t *describe_device(const DeviceFacts *device) {
-  json_t *common = json_pack("{ss so sI sI}", "kind", device_kind_name(device->kind), "name",
-                             document_text(device->name), "cache_bytes",
-                             (json_int_t)device->cache_bytes, "memory_bytes",
-                             (json_int_t)device->memory_bytes);
+  json_t *common =
+      json_pack("{ss so sI sI}", "kind", device_kind_name(device->kind), "name",
+                document_text(device->name), "cache_bytes", (json_int_t)device->cache_bytes,
+                "memory_bytes", (json_int_t)device->memory_bytes);
   if (device->kind == DEVICE_CPU)
     return document_merge(common, json_pack("{si}", "threads", device->processors));
   return document_merge(common,

@@ -106,7 +106,8 @@ static void colour_steps(Palette *palette, uint32_t result, uint32_t reference, 
   *reference_step = 0;
   *result_step = result == reference ? 0 : COLOUR_STEPS;
   if (result != reference && (result ^ reference) <= colour) {
-    Places got = places_of(palette, result & colour), wanted = places_of(palette, reference & colour);
+    Places got = places_of(palette, result & colour),
+           wanted = places_of(palette, reference & colour);
     for (int map = 0; map < COLOUR_MAP_COUNT; map++) {
       if (got.first[map] < 0 || wanted.first[map] < 0) continue;
       bool above = got.first[map] > wanted.last[map];

@@ -21,12 +21,12 @@ static json_t *if_measured(bool measured, double value) {
 static json_t *describe_result(const Result *result) {
   bool timed = result_is_timed(result), on_gpu = result->registers > 0;
   const Rates *rates = &result->rates;
-  json_t *what = json_pack(
-      "{ss so so sb sb sb so}", "variant", result->variant, "block",
-      result->block.width ? document_extent(result->block) : json_null(), "size",
-      document_extent(result->size), "own_shape", result->own_shape, "legal",
-      result->outcome != OUTCOME_ILLEGAL, "verified", result->outcome == OUTCOME_VERIFIED, "reason",
-      document_text(result->reason[0] ? result->reason : NULL));
+  json_t *what =
+      json_pack("{ss so so sb sb sb so}", "variant", result->variant, "block",
+                result->block.width ? document_extent(result->block) : json_null(), "size",
+                document_extent(result->size), "own_shape", result->own_shape, "legal",
+                result->outcome != OUTCOME_ILLEGAL, "verified", result->outcome == OUTCOME_VERIFIED,
+                "reason", document_text(result->reason[0] ? result->reason : NULL));
   json_t *speed = json_pack(
       "{so so so so so sb sb sb so sb}", "median_us", if_measured(timed, 1e6 * result->seconds),
       "spread_percent", if_measured(timed, 100 * result->spread), "gcells_per_s",
@@ -46,7 +46,8 @@ json_t *report_describe(const Report *report) {
     results = document_append(results, describe_result(&report->results[i]));
   double copy = report->ceilings.copy_bytes_per_second, launch = report->ceilings.launch_seconds;
   return document_merge(json_copy(report->about),
-                        json_pack("{so so sb so}", "copy_gb_per_s", if_measured(copy > 0, copy / 1e9),
-                                  "empty_launch_us", if_measured(launch > 0, 1e6 * launch), "cold",
-                                  report->cold, "results", results));
+                        json_pack("{so so sb so}", "copy_gb_per_s",
+                                  if_measured(copy > 0, copy / 1e9), "empty_launch_us",
+                                  if_measured(launch > 0, 1e6 * launch), "cold", report->cold,
+                                  "results", results));
 }

@@ -13,7 +13,8 @@ bool results_compete(const Result *a, const Result *b) {
 static Result *fastest_unranked(Result *results, int count) {
   Result *fastest = NULL;
   for (Result *result = results; result < results + count; result++)
-    if (result_is_timed(result) && !result->rank && (!fastest || result->seconds < fastest->seconds))
+    if (result_is_timed(result) && !result->rank &&
+        (!fastest || result->seconds < fastest->seconds))
       fastest = result;
   return fastest;
 }

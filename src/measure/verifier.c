@@ -64,9 +64,9 @@ static bool prepare_expected(Verifier *verifier, Sim *sim, int64_t steps, Error 
   size_t bytes = extent_area(problem->size) * precision_bytes(problem->precision);
   if (!verifier->expected) verifier->expected = device->ops->allocate(device, bytes, error);
   verifier->steps = steps;
-  if (verifier->expected && (device->facts.kind == DEVICE_CPU
-                                 ? expect_reference(verifier, sim, error)
-                                 : expect_cpu_result(verifier, sim, bytes, error)))
+  if (verifier->expected &&
+      (device->facts.kind == DEVICE_CPU ? expect_reference(verifier, sim, error)
+                                        : expect_cpu_result(verifier, sim, bytes, error)))
     return true;
   verifier_release(verifier, device);
   return FAIL(error, error->status, "cannot verify at this size: %s", error->message);

@@ -34,8 +34,8 @@ typedef struct DisplayOps {
 
 struct Display {
   const DisplayOps *ops;
-  const char *path;     // How the field's pixels last reached it, in a few words.
-  char why_slow[400];   // Why that was not through a mapped buffer, if it could have been.
+  const char *path;   // How the field's pixels last reached it, in a few words.
+  char why_slow[400]; // Why that was not through a mapped buffer, if it could have been.
 };
 
 Display *offscreen_open(Extent size, Error *error);

@@ -50,5 +50,6 @@ void monitor_toggle_full_screen(GLFWwindow *window, int monitor, Rect *windowed)
   glfwGetWindowSize(window, &windowed->width, &windowed->height);
   GLFWmonitor *chosen = choose_monitor(monitor, *windowed);
   const GLFWvidmode *mode = chosen ? glfwGetVideoMode(chosen) : NULL;
-  if (mode) glfwSetWindowMonitor(window, chosen, 0, 0, mode->width, mode->height, mode->refreshRate);
+  if (mode)
+    glfwSetWindowMonitor(window, chosen, 0, 0, mode->width, mode->height, mode->refreshRate);
 }

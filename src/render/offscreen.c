@@ -42,8 +42,9 @@ static void draw(Image *target, Rect place, const Image *image, uint32_t colour)
   for (int y = max_int(place.y, 0); y < bottom; y++) {
     for (int x = max_int(place.x, 0); x < right; x++) {
       uint32_t *pixel = &target->pixels[extent_index(target->size, x, y)];
-      *pixel = image ? over(image->pixels[extent_index(image->size, x - place.x, y - place.y)], *pixel)
-                     : 0xff000000 | colour;
+      *pixel =
+          image ? over(image->pixels[extent_index(image->size, x - place.x, y - place.y)], *pixel)
+                : 0xff000000 | colour;
     }
   }
 }

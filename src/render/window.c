@@ -69,7 +69,8 @@ static bool window_paint_field(Display *display, int slot, Sim *sim, const Viewp
     window->interop_failed = true;
     explain_copying(window, error);
     if (window->options.present == PRESENT_INTEROP)
-      return FAIL(error, STATUS_FAILURE, "--present interop is not possible: %s", display->why_slow);
+      return FAIL(error, STATUS_FAILURE, "--present interop is not possible: %s",
+                  display->why_slow);
   }
   display->path = on_gpu ? "copied through the host" : "uploaded pixels";
   return field_texture_copy(&window->fields[slot], sim, viewport, error);
@@ -163,9 +164,10 @@ static bool create_window(Window *window, Error *error) {
   Extent size = window->options.size.width ? window->options.size : monitor_default_window_size();
   window->glfw = glfwCreateWindow(size.width, size.height, "kernelglass", NULL, NULL);
   if (!window->glfw)
-    return FAIL(error, STATUS_FAILURE,
-                "this display has no OpenGL 3.3 (%s). LIBGL_ALWAYS_SOFTWARE=1 may help; "
-                HEADLESS_ADVICE, glfw_problem());
+    return FAIL(
+        error, STATUS_FAILURE,
+        "this display has no OpenGL 3.3 (%s). LIBGL_ALWAYS_SOFTWARE=1 may help; " HEADLESS_ADVICE,
+        glfw_problem());
   glfwMakeContextCurrent(window->glfw);
   glfwSwapInterval(1);
   input_queue_attach(&window->input, window->glfw);
@@ -182,8 +184,8 @@ static bool create_window(Window *window, Error *error) {
 
 Display *window_open(const WindowOptions *options, Error *error) {
   if (!glfwInit()) {
-    error_set(error, STATUS_FAILURE, "there is no display to open a window on (%s); " HEADLESS_ADVICE,
-              glfw_problem());
+    error_set(error, STATUS_FAILURE,
+              "there is no display to open a window on (%s); " HEADLESS_ADVICE, glfw_problem());
     return NULL;
   }
   Window *window = allocate_zeroed(1, sizeof *window, error);

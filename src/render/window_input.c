@@ -23,7 +23,8 @@ static void on_key(GLFWwindow *window, int position, int scancode, int action, i
   // Alt+Tab and its kin belong to the desktop.
   if (action == GLFW_RELEASE || modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT | GLFW_MOD_SUPER))
     return;
-  Key key = {key_code_for(position, glfwGetKeyName(position, scancode)), modifiers & GLFW_MOD_SHIFT};
+  Key key = {key_code_for(position, glfwGetKeyName(position, scancode)),
+             modifiers & GLFW_MOD_SHIFT};
   if (key.code)
     push(window, (Input){.kind = action == GLFW_PRESS ? INPUT_KEY : INPUT_KEY_REPEAT, .key = key});
 }

@@ -68,9 +68,9 @@ bool sim_adopt(Sim *sim, Sim *from, Error *error) {
   for (int b = 0; ok && b < sim->settings.demo->buffer_count; b++) {
     for (size_t first = 0; ok && first < cells; first += PIECE_CELLS) {
       size_t count = piece_from(first, cells), bytes = precision_bytes(source);
-      ok = from->device->ops->download(
-          from->device, read, (const char *)sim_buffer(from, b) + first * bytes, count * bytes,
-          error);
+      ok = from->device->ops->download(from->device, read,
+                                       (const char *)sim_buffer(from, b) + first * bytes,
+                                       count * bytes, error);
       for (size_t i = 0; ok && i < count; i++)
         real_store(converted, target, i, real_load(read, source, i));
       ok = ok && upload_piece(sim, b, first, count, converted, error);

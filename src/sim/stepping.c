@@ -1,7 +1,6 @@
 // Running passes, and timing them.
 #include "sim/private.h"
 
-
 // Long enough for a launch's fixed cost not to matter.
 #define TRIAL_SECONDS 2e-3
 
@@ -133,7 +132,6 @@ static Extent shrunk(const Sim *sim, int divisor) {
   int least = sim->settings.demo->least_side;
   return (Extent){max_int(size.width / divisor, least), max_int(size.height / divisor, least)};
 }
-
 
 bool sim_estimate(Sim *sim, double *seconds, Error *error) {
   Launch trial = sim_pass(sim, sim->current, sim->plan.least_steps, sim->step);

@@ -18,7 +18,8 @@ void fonts_load(Fonts *fonts) {
   };
   FcFontSet *installed = FcConfigGetFonts(NULL, FcSetSystem);
   for (int i = 0; i < FONT_COUNT; i++) {
-    FcPattern *wish = installed && installed->nfont ? FcNameParse((const FcChar8 *)wishes[i]) : NULL;
+    FcPattern *wish =
+        installed && installed->nfont ? FcNameParse((const FcChar8 *)wishes[i]) : NULL;
     fonts->faces[i] = wish ? cairo_ft_font_face_create_for_pattern(wish)
                            : cairo_toy_font_face_create("@cairo:", CAIRO_FONT_SLANT_NORMAL,
                                                         CAIRO_FONT_WEIGHT_NORMAL);

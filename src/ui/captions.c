@@ -60,7 +60,8 @@ void draw_about(Canvas *canvas, const View *view) {
   double size = roomy ? 40 : 26, top = inner.y + (roomy ? inner.height / 2 - 70 : 0);
   Align align = roomy ? ALIGN_CENTRE : ALIGN_LEFT;
   canvas_text(canvas, (Style){FONT_PLAIN, size, COLOUR_TEXT, align},
-              inner.x + (roomy ? inner.width / 2 : 0), top + size, inner.width, view->about.formula);
+              inner.x + (roomy ? inner.width / 2 : 0), top + size, inner.width,
+              view->about.formula);
   top += 1.45 * size;
   canvas_paragraph(canvas, (Style){FONT_PLAIN, roomy ? 24 : 20, COLOUR_MUTED, align},
                    (Box){inner.x, top, inner.width, inner.y + inner.height + 6 - top},

@@ -76,7 +76,8 @@ void draw_history(Canvas *canvas, const View *view) {
   slot.width = (plot.width + gap) / max_int(shown, 1) - gap;
   for (int i = 0; i < shown; i++, slot.x += slot.width + gap) {
     uint32_t colour = runs[i].pinned ? COLOUR_PINNED : COLOUR_MUTED;
-    draw_run(canvas, &runs[i], &axis, slot, i + 1 == shown && !runs[i].pinned ? COLOUR_ACCENT : colour);
+    draw_run(canvas, &runs[i], &axis, slot,
+             i + 1 == shown && !runs[i].pinned ? COLOUR_ACCENT : colour);
     if (i > 0)
       canvas_line(canvas, slot.x - gap / 2, plot.y, slot.x - gap / 2, plot.y + plot.height, 1,
                   COLOUR_RULE);
@@ -153,7 +154,8 @@ void draw_frame(Canvas *canvas, const View *view) {
     x += width;
     char milliseconds[24];
     TEXT_SET(milliseconds, frame->seconds[i] < 9.995e-3 ? "%.2f" : "%.1f", 1e3 * frame->seconds[i]);
-    canvas_text(canvas, (Style){FONT_BOLD, 20, i == PHASE_IDLE ? COLOUR_MUTED : colours[i], ALIGN_LEFT},
+    canvas_text(canvas,
+                (Style){FONT_BOLD, 20, i == PHASE_IDLE ? COLOUR_MUTED : colours[i], ALIGN_LEFT},
                 left, area.y + 43, column - 6, milliseconds);
     canvas_text(canvas, (Style){FONT_PLAIN, 17, COLOUR_MUTED, ALIGN_LEFT}, left, area.y + 65,
                 column - 6, phase_names[i]);

@@ -85,7 +85,8 @@ Layout layout_for(const View *view) {
   double unit = layout.unit, width = view->window.width / unit, height = view->window.height / unit;
   Frame body = {MARGIN, HEADER, width - 2 * MARGIN, height - HEADER - FOOTER};
   layout.panels[PANEL_HEADER] = to_pixels((Frame){MARGIN, 0, body.width, HEADER}, unit);
-  layout.panels[PANEL_FOOTER] = to_pixels((Frame){MARGIN, height - FOOTER, body.width, FOOTER}, unit);
+  layout.panels[PANEL_FOOTER] =
+      to_pixels((Frame){MARGIN, height - FOOTER, body.width, FOOTER}, unit);
 
   Frame side = body, stage = body;
   side.width = side_width(view, body);
@@ -104,6 +105,7 @@ Layout layout_for(const View *view) {
   if (view->show_help) layout.panels[PANEL_HELP] = to_pixels(body, unit);
   if (view->notice.text[0])
     layout.panels[PANEL_NOTICE] = to_pixels(
-        (Frame){stage.x + GAP, stage.y + GAP, fmax(stage.width - 2 * GAP, SIDE_LEAST), NOTICE}, unit);
+        (Frame){stage.x + GAP, stage.y + GAP, fmax(stage.width - 2 * GAP, SIDE_LEAST), NOTICE},
+        unit);
   return layout;
 }

@@ -21,9 +21,9 @@ typedef enum PanelId {
 } PanelId;
 
 typedef struct Layout {
-  double unit; // In pixels.
-  Rect stage;  // The dark area behind the field and its legend,
-  Rect field;  // and the part of it that the field may fill.
+  double unit;              // In pixels.
+  Rect stage;               // The dark area behind the field and its legend,
+  Rect field;               // and the part of it that the field may fill.
   Rect panels[PANEL_COUNT]; // Empty if hidden.
 } Layout;
 

@@ -16,11 +16,11 @@ typedef struct PanelKind {
   { #part, draw_##part, offsetof(View, part), sizeof((View *)NULL)->part, opaque }
 
 static const PanelKind kinds[PANEL_COUNT] = {
-    [PANEL_HEADER] = PANEL(header, true),   [PANEL_FOOTER] = PANEL(footer, true),
-    [PANEL_READOUT] = PANEL(readout, true), [PANEL_HISTORY] = PANEL(history, true),
+    [PANEL_HEADER] = PANEL(header, true),     [PANEL_FOOTER] = PANEL(footer, true),
+    [PANEL_READOUT] = PANEL(readout, true),   [PANEL_HISTORY] = PANEL(history, true),
     [PANEL_RESIDUAL] = PANEL(residual, true), [PANEL_FRAME] = PANEL(frame, true),
-    [PANEL_ABOUT] = PANEL(about, true),     [PANEL_SOURCE] = PANEL(source, true),
-    [PANEL_LEGEND] = PANEL(legend, false),  [PANEL_HELP] = PANEL(help, true),
+    [PANEL_ABOUT] = PANEL(about, true),       [PANEL_SOURCE] = PANEL(source, true),
+    [PANEL_LEGEND] = PANEL(legend, false),    [PANEL_HELP] = PANEL(help, true),
     [PANEL_NOTICE] = PANEL(notice, false),
 };
 

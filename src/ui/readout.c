@@ -50,8 +50,8 @@ static double draw_time(Canvas *canvas, const ReadoutView *readout, double x, do
   }
   x += 10 + fmax(steady_width(canvas, style, number),
                  canvas_text(canvas, style, x, baseline, canvas->width / 2, number.text));
-  canvas_text(canvas, (Style){FONT_BOLD, 0.36 * size, COLOUR_TEXT, ALIGN_LEFT}, x, baseline - 30, 90,
-              unit);
+  canvas_text(canvas, (Style){FONT_BOLD, 0.36 * size, COLOUR_TEXT, ALIGN_LEFT}, x, baseline - 30,
+              90, unit);
   return x + canvas_text(canvas, (Style){FONT_PLAIN, 20, COLOUR_MUTED, ALIGN_LEFT}, x, baseline,
                          0.25 * canvas->width, readout->caption);
 }
@@ -67,7 +67,8 @@ static void draw_ratio(Canvas *canvas, const ReadoutView *readout, Box box) {
     baseline -= 22;
     TEXT_SET(both, "%s", readout->relation);
   }
-  canvas_text(canvas, detail, right, baseline, box.width, readout->baseline[0] ? both : readout->relation);
+  canvas_text(canvas, detail, right, baseline, box.width,
+              readout->baseline[0] ? both : readout->relation);
   canvas_text(canvas, ratio, right, baseline - 26, box.width, readout->ratio);
 }
 
@@ -85,7 +86,8 @@ static void draw_rates(Canvas *canvas, const ReadoutView *readout, Box box) {
   if (full > 1) canvas_fill(canvas, bar, 4.5, COLOUR_GOOD, 1);
   bar.width *= fmin(readout->share_of_copy, 1) / full;
   canvas_fill(canvas, bar, 4.5, COLOUR_ACCENT, 1);
-  if (full > 1) canvas_fill(canvas, (Box){bar.x + bar.width - 2, bar.y - 3, 3, 15}, 0, COLOUR_TEXT, 1);
+  if (full > 1)
+    canvas_fill(canvas, (Box){bar.x + bar.width - 2, bar.y - 3, 3, 15}, 0, COLOUR_TEXT, 1);
 }
 
 void draw_readout(Canvas *canvas, const View *view) {

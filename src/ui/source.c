@@ -82,7 +82,8 @@ void draw_source(Canvas *canvas, const View *view) {
   int first = clamp_int(source->scroll, 0, lines - shown);
 
   char remark[64] = "";
-  if (shown < lines) TEXT_SET(remark, "%d to %d of %d · wheel, Home, End", first + 1, first + shown, lines);
+  if (shown < lines)
+    TEXT_SET(remark, "%d to %d of %d · wheel, Home, End", first + 1, first + shown, lines);
   draw_heading(canvas, source->name, remark, COLOUR_MUTED);
   canvas_target(canvas, (Box){0, 0, canvas->width, canvas->height}, TARGET_SOURCE, lines - shown);
   const char *line = skip_includes(source->text);

@@ -24,9 +24,9 @@ typedef struct ReadoutView {
   int variant_count, variant;
   Label block;
   char launch[96];
-  double seconds;  // Per step; 0 while measuring.
+  double seconds; // Per step; 0 while measuring.
   bool hidden;
-  const char *caption;                     // Under the unit.
+  const char *caption;                        // Under the unit.
   char ratio[32], relation[32], baseline[64]; // "1.9× faster", "than pinned", "naive 8×8"
   bool slower;
   char cell_rate[48], byte_rate[80];

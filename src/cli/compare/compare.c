@@ -7,7 +7,8 @@
 static bool read_tolerance(const Options *options, OptionId option, double *value, Error *error) {
   const char *text = options->values[option], *name = option_name(option);
   if (text && !parse_number(name, text, value, error)) return false;
-  return *value >= 0 || FAIL(error, STATUS_BAD_INPUT, "%s cannot be negative, but is %s", name, text);
+  return *value >= 0 ||
+         FAIL(error, STATUS_BAD_INPUT, "%s cannot be negative, but is %s", name, text);
 }
 
 // A picture among the inputs would replace a frame, or be taken for one next time.
@@ -17,14 +18,15 @@ static bool check_diff_path(const Comparison *comparison, Error *error) {
   for (int i = 0; i < COUNT_OF(inputs); i++)
     if (paths_are_one_file(path, inputs[i]) ||
         (text_ends_with(path, ".png") && paths_are_one_file(folder.text, inputs[i])))
-      return FAIL(error, STATUS_BAD_INPUT, "--diff '%s' would write into '%s', which is being compared",
-                  path, inputs[i]);
+      return FAIL(error, STATUS_BAD_INPUT,
+                  "--diff '%s' would write into '%s', which is being compared", path, inputs[i]);
   return true;
 }
 
 static bool read_comparison(const Options *options, Comparison *comparison, Error *error) {
   if (options->operand_count != 2)
-    return FAIL(error, STATUS_BAD_INPUT, "compare takes RESULT and REFERENCE: two files or two folders");
+    return FAIL(error, STATUS_BAD_INPUT,
+                "compare takes RESULT and REFERENCE: two files or two folders");
   comparison->result = options->operands[0];
   comparison->reference = options->operands[1];
   comparison->prints = !options->values[OPTION_JSON];
@@ -37,7 +39,8 @@ static bool read_comparison(const Options *options, Comparison *comparison, Erro
       (size && !choose_size(size, &chosen->size, error)))
     return false;
   if (!path_exists(comparison->reference))
-    return FAIL(error, STATUS_BAD_INPUT, "the reference '%s' does not exist", comparison->reference);
+    return FAIL(error, STATUS_BAD_INPUT, "the reference '%s' does not exist",
+                comparison->reference);
   if (path_exists(comparison->result) &&
       path_is_folder(comparison->result) != path_is_folder(comparison->reference))
     return FAIL(error, STATUS_BAD_INPUT, "compare takes two files or two folders, not one of each");
@@ -48,7 +51,8 @@ static bool read_comparison(const Options *options, Comparison *comparison, Erro
 
 static bool conclude(const Options *options, const Comparison *comparison, Error *error) {
   if (!comparison->files || !comparison->problems) return FAIL_NO_MEMORY(error);
-  bool match = comparison->compared > 0 && !comparison->different && !json_array_size(comparison->problems);
+  bool match =
+      comparison->compared > 0 && !comparison->different && !json_array_size(comparison->problems);
   if (comparison->worst_picture.pixels &&
       !(folder_create(path_folder(comparison->diff_path).text, error) &&
         image_write_png(comparison->diff_path, &comparison->worst_picture, error)))
@@ -73,7 +77,8 @@ static bool conclude(const Options *options, const Comparison *comparison, Error
 bool command_compare(const Options *options, Error *error) {
   Comparison comparison = {.files = json_array(), .problems = json_array()};
   bool ok = read_comparison(options, &comparison, error) &&
-            (path_is_folder(comparison.reference) ? compare_folders : compare_files)(&comparison, error) &&
+            (path_is_folder(comparison.reference) ? compare_folders : compare_files)(&comparison,
+                                                                                     error) &&
             conclude(options, &comparison, error);
   json_decref(comparison.files);
   json_decref(comparison.problems);

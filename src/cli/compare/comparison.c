@@ -10,7 +10,8 @@ static void add_problem(Comparison *comparison, const char *whose, const char *p
   comparison->problems = document_append(comparison->problems, document_text(text));
 }
 
-static bool keep_picture(Comparison *comparison, const Finding *finding, Image *picture, Error *error) {
+static bool keep_picture(Comparison *comparison, const Finding *finding, Image *picture,
+                         Error *error) {
   const Difference *difference = &finding->difference;
   if (text_ends_with(comparison->diff_path, ".png")) {
     // Any failing frame is worse than any passing one.
@@ -24,28 +25,33 @@ static bool keep_picture(Comparison *comparison, const Finding *finding, Image *
   }
   char name[NAME_MAX + 16];
   Path path;
-  TEXT_SET(name, "diff-%.*s.png", (int)(strrchr(finding->name, '.') - finding->name), finding->name);
+  TEXT_SET(name, "diff-%.*s.png", (int)(strrchr(finding->name, '.') - finding->name),
+           finding->name);
   return !difference->cells_over || (folder_create(comparison->diff_path, error) &&
                                      path_join(&path, comparison->diff_path, name, error) &&
                                      image_write_png(path.text, picture, error));
 }
 
 // Releases the picture.
-static bool add_finding(Comparison *comparison, const Finding *finding, Image *picture, Error *error) {
+static bool add_finding(Comparison *comparison, const Finding *finding, Image *picture,
+                        Error *error) {
   comparison->compared++;
   comparison->different += !finding_matches(finding);
   comparison->files = document_append(comparison->files, finding_describe(finding));
   if (comparison->prints) finding_print(finding);
-  bool ok = finding->problem[0] || !picture->pixels || keep_picture(comparison, finding, picture, error);
+  bool ok =
+      finding->problem[0] || !picture->pixels || keep_picture(comparison, finding, picture, error);
   image_release(picture);
   return ok;
 }
 
 static bool side_of_file(const char *path, Side *side, Error *error) {
   if (!frame_format_of(path_name(path), &side->format))
-    return FAIL(error, STATUS_BAD_INPUT, "'%s' is not a .npy, .bin or .png file, or a folder", path);
+    return FAIL(error, STATUS_BAD_INPUT, "'%s' is not a .npy, .bin or .png file, or a folder",
+                path);
   side->facts = side->format == FORMAT_BIN ? facts_beside(path) : (FieldFacts){.type = ELEMENT_F64};
-  return TEXT_SET(side->path.text, "%s", path) || FAIL(error, STATUS_BAD_INPUT, "a path is too long");
+  return TEXT_SET(side->path.text, "%s", path) ||
+         FAIL(error, STATUS_BAD_INPUT, "a path is too long");
 }
 
 bool compare_files(Comparison *comparison, Error *error) {
@@ -54,7 +60,8 @@ bool compare_files(Comparison *comparison, Error *error) {
       !side_of_file(comparison->result, &result, error))
     return false;
   if ((result.format == FORMAT_PNG) != (reference.format == FORMAT_PNG))
-    return FAIL(error, STATUS_BAD_INPUT, "a picture cannot be compared with a field; give two of a kind");
+    return FAIL(error, STATUS_BAD_INPUT,
+                "a picture cannot be compared with a field; give two of a kind");
   if (result.format == FORMAT_PNG && comparison->options.tolerance_given)
     note("--atol and --rtol are for fields; pictures may differ by one step of the colour map");
   Finding finding;
@@ -87,10 +94,11 @@ static bool steps_agree(const StoredFrame *got, const StoredFrame *wanted, Findi
   return false;
 }
 
-// Every field file that the result has, or should have, must pass; the first that fails is reported.
-static bool judge_frame(const Comparison *comparison, const Folders *folders, const StoredFrame *got,
-                        const StoredFrame *wanted, FrameFormat wanted_format, Finding *finding,
-                        Image *picture, Error *error) {
+// Every field file that the result has, or should have, must pass; the first that fails is
+// reported.
+static bool judge_frame(const Comparison *comparison, const Folders *folders,
+                        const StoredFrame *got, const StoredFrame *wanted,
+                        FrameFormat wanted_format, Finding *finding, Image *picture, Error *error) {
   Side result, reference;
   if (!side_of_frame(&folders->reference, wanted, wanted_format, &reference, error)) return false;
   for (int i = FORMAT_COUNT - 1; i >= 0; i--) {
@@ -115,10 +123,12 @@ static bool compare_frame(Comparison *comparison, const Folders *folders, const 
   FrameFormat format = wanted->files[FORMAT_NPY] ? FORMAT_NPY : FORMAT_BIN;
   bool field_promised = stored_run_lists(&folders->reference, FORMAT_NPY) ||
                         stored_run_lists(&folders->reference, FORMAT_BIN);
-  if (wanted->files[FORMAT_PNG] && (!folders->by_fields || (!wanted->files[format] && !field_promised)))
+  if (wanted->files[FORMAT_PNG] &&
+      (!folders->by_fields || (!wanted->files[format] && !field_promised)))
     format = FORMAT_PNG;
   if (!wanted->files[format])
-    return FAIL(error, STATUS_BAD_INPUT, "the reference '%s' lacks a file of frame %s, which its %s lists",
+    return FAIL(error, STATUS_BAD_INPUT,
+                "the reference '%s' lacks a file of frame %s, which its %s lists",
                 folders->reference.folder, wanted->stem, RUN_RECORD_NAME);
 
   const StoredFrame *got = stored_run_find(&folders->result, wanted->stem);
@@ -155,7 +165,8 @@ static void check_complete(Comparison *comparison, const StoredRun *run) {
 static bool compare_runs(Comparison *comparison, Folders *folders, Error *error) {
   if (!stored_run_read(comparison->reference, &folders->reference, error)) return false;
   if (folders->reference.count == 0)
-    return FAIL(error, STATUS_BAD_INPUT, "the reference '%s' holds no frames", comparison->reference);
+    return FAIL(error, STATUS_BAD_INPUT, "the reference '%s' holds no frames",
+                comparison->reference);
   Error cause;
   if (!stored_run_read(comparison->result, &folders->result, &cause)) {
     add_problem(comparison, "the result", cause.message);

@@ -14,8 +14,8 @@ static bool blame_result(Finding *finding, const Error *cause) {
 
 static bool same_shape(Extent result, Extent reference, Finding *finding) {
   if (extent_equal(result, reference)) return true;
-  TEXT_SET(finding->problem, "its shape is %s, and the reference's is %s", format_extent(result).text,
-           format_extent(reference).text);
+  TEXT_SET(finding->problem, "its shape is %s, and the reference's is %s",
+           format_extent(result).text, format_extent(reference).text);
   return false;
 }
 
@@ -45,12 +45,12 @@ static bool facts_for_bin(const Side *side, FieldFacts other, const CompareOptio
   if (!bin_count(side->path.text, &cells, error)) return false;
   facts->size.width = facts->size.height = (int)fmin(round(sqrt((double)cells)), MAX_SIDE);
   return extent_area(facts->size) == cells ||
-         FAIL(error, STATUS_BAD_INPUT, "'%s' is not a square of doubles; give its shape with --size WxH",
-              side->path.text);
+         FAIL(error, STATUS_BAD_INPUT,
+              "'%s' is not a square of doubles; give its shape with --size WxH", side->path.text);
 }
 
-static bool load_field(const Side *side, FieldFacts other, const CompareOptions *options, Array *field,
-                       ElementType *type, Error *error) {
+static bool load_field(const Side *side, FieldFacts other, const CompareOptions *options,
+                       Array *field, ElementType *type, Error *error) {
   FieldFacts facts = {0};
   bool ok = side->format == FORMAT_NPY ? npy_read(side->path.text, field, error)
                                        : facts_for_bin(side, other, options, &facts, error) &&
@@ -71,7 +71,8 @@ static bool load_fields(const Side *result, const Side *reference, const Compare
     size_t cells;
     if (!bin_count(reference->path.text, &cells, error)) return false;
     if (cause.status) return blame_result(finding, &cause);
-    if (of_result.size.width && options->size.width && !same_shape(of_result.size, options->size, finding))
+    if (of_result.size.width && options->size.width &&
+        !same_shape(of_result.size, options->size, finding))
       return true;
     if (of_result.size.width && extent_area(of_result.size) != cells) {
       TEXT_SET(finding->problem, "its shape is %s, and the reference has %s cells",
@@ -103,9 +104,11 @@ bool compare_pair(const Side *result, const Side *reference, const CompareOption
     else if (options->tolerance_given)
       finding->tolerance = options->tolerance;
     else
-      finding->tolerance = default_tolerance(pair.result_type, pair.reference_type, &pair.reference);
+      finding->tolerance =
+          default_tolerance(pair.result_type, pair.reference_type, &pair.reference);
     finding->difference = difference_between(&pair.result, &pair.reference, finding->tolerance);
-    ok = !picture || difference_picture(&pair.result, &pair.reference, finding->tolerance, picture, error);
+    ok = !picture ||
+         difference_picture(&pair.result, &pair.reference, finding->tolerance, picture, error);
   }
   array_release(&pair.result);
   array_release(&pair.reference);
@@ -139,15 +142,17 @@ void finding_print(const Finding *finding) {
 
 json_t *finding_describe(const Finding *finding) {
   const Difference *d = &finding->difference;
-  json_t *common = json_pack("{so sb}", "name", document_text(finding->name), "match",
-                             finding_matches(finding));
+  json_t *common =
+      json_pack("{so sb}", "name", document_text(finding->name), "match", finding_matches(finding));
   if (finding->problem[0])
-    return document_merge(common, json_pack("{sn sn sn so}", "max_abs_error", "worst_cell", "cells_over",
-                                            "problem", document_text(finding->problem)));
+    return document_merge(common,
+                          json_pack("{sn sn sn so}", "max_abs_error", "worst_cell", "cells_over",
+                                    "problem", document_text(finding->problem)));
   return document_merge(
-      common, json_pack("{so s[ii] sI sn sI so sf sf ss}", "max_abs_error", document_number(d->largest),
-                        "worst_cell", d->worst_x, d->worst_y, "cells_over", (json_int_t)d->cells_over,
-                        "problem", "cells_not_finite", (json_int_t)d->not_finite_in_result, "size",
-                        document_extent(finding->size), "atol", finding->tolerance.absolute, "rtol",
-                        finding->tolerance.relative, "kind", finding->of_images ? "image" : "field"));
+      common,
+      json_pack("{so s[ii] sI sn sI so sf sf ss}", "max_abs_error", document_number(d->largest),
+                "worst_cell", d->worst_x, d->worst_y, "cells_over", (json_int_t)d->cells_over,
+                "problem", "cells_not_finite", (json_int_t)d->not_finite_in_result, "size",
+                document_extent(finding->size), "atol", finding->tolerance.absolute, "rtol",
+                finding->tolerance.relative, "kind", finding->of_images ? "image" : "field"));
 }

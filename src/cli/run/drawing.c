@@ -10,7 +10,8 @@ bool session_take_input(Session *session, Error *error) {
   for (Input input; display->ops->next_input(display, &input);) {
     bool is_key = input.kind == INPUT_KEY || input.kind == INPUT_KEY_REPEAT;
     if (!(is_key ? app_key(app, input.key, input.kind == INPUT_KEY_REPEAT, error)
-                 : app_pointer(app, &input, overlay_target_at(session->overlay, input.x, input.y), error)))
+                 : app_pointer(app, &input, overlay_target_at(session->overlay, input.x, input.y),
+                               error)))
       return false;
   }
   if (app->requests.full_screen) display->ops->toggle_full_screen(display);
@@ -25,7 +26,8 @@ static bool is_visible(const Session *session) {
 
 bool session_draw_panels(Session *session, Error *error) {
   Display *display = session->display;
-  app_view(session->app, display->ops->size(display), display->path, display->why_slow, &session->view);
+  app_view(session->app, display->ops->size(display), display->path, display->why_slow,
+           &session->view);
   if (!is_visible(session)) return true;
   session->layout = layout_for(&session->view);
   if (!overlay_draw(session->overlay, &session->view, &session->layout, &session->picture, error))
@@ -44,7 +46,8 @@ static void save_screenshot(Session *session) {
   char stem[48], name[64];
   time_t now = time(NULL);
   struct tm local;
-  if (!localtime_r(&now, &local) || !strftime(stem, sizeof stem, "kernelglass-%Y%m%d-%H%M%S", &local))
+  if (!localtime_r(&now, &local) ||
+      !strftime(stem, sizeof stem, "kernelglass-%Y%m%d-%H%M%S", &local))
     TEXT_SET(stem, "kernelglass");
   TEXT_SET(name, "%s.png", stem);
   for (int copy = 2; path_exists(name); copy++)
@@ -69,14 +72,16 @@ bool session_present(Session *session, bool capture, Error *error) {
   App *app = session->app;
   if (!is_visible(session)) return true;
   Picture *picture = &session->picture;
-  Viewport viewport = app_viewport(app, session->layout.field, session->layout.unit, &picture->fields[0]);
+  Viewport viewport =
+      app_viewport(app, session->layout.field, session->layout.unit, &picture->fields[0]);
   if (!display->ops->paint_field(display, 0, app_sim(app), &viewport, error)) return false;
   explain_copying(session);
   frame_clock_charge(&session->clock, PHASE_COLOUR);
 
   bool screenshot = app->requests.screenshot;
   app->requests.screenshot = false;
-  if (!display->ops->present(display, picture, capture || screenshot ? &session->capture : NULL, error))
+  if (!display->ops->present(display, picture, capture || screenshot ? &session->capture : NULL,
+                             error))
     return false;
   frame_clock_charge(&session->clock, PHASE_PRESENT);
   if (screenshot) save_screenshot(session);

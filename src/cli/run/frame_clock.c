@@ -51,10 +51,11 @@ json_t *frame_clock_describe(const FrameClock *clock) {
   double frames = (double)clock->frames;
   json_t *means = json_object();
   for (int i = 0; i < PHASE_COUNT; i++)
-    means = document_merge(means, json_pack("{sf}", phase_names[i], 1e3 * clock->totals[i] / frames));
+    means =
+        document_merge(means, json_pack("{sf}", phase_names[i], 1e3 * clock->totals[i] / frames));
   return json_pack("{sI sf so s{sf sf sf sf}}", "frames", (json_int_t)clock->frames,
-                   "frames_per_second", frames / sum(clock->totals), "mean_ms", means, "overhead_ms",
-                   "mean", 1e3 * overhead(clock->totals) / frames, "median",
-                   overhead_quantile_ms(clock, 0.5), "p95", overhead_quantile_ms(clock, 0.95), "p99",
-                   overhead_quantile_ms(clock, 0.99));
+                   "frames_per_second", frames / sum(clock->totals), "mean_ms", means,
+                   "overhead_ms", "mean", 1e3 * overhead(clock->totals) / frames, "median",
+                   overhead_quantile_ms(clock, 0.5), "p95", overhead_quantile_ms(clock, 0.95),
+                   "p99", overhead_quantile_ms(clock, 0.99));
 }

@@ -65,7 +65,8 @@ static bool run_is_over(const Session *session, const Loop *loop) {
   if (app->requests.quit) return true;
   if (loop->keys_pressed < request->key_count) return false;
   bool scripted = request->key_count && (request->headless || request->folder);
-  return app->steps_run >= request->steps || (scripted && (request->steps == ENDLESS || app->paused));
+  return app->steps_run >= request->steps ||
+         (scripted && (request->steps == ENDLESS || app->paused));
 }
 
 static bool step_and_draw(Session *session, Loop *loop, Error *error) {
@@ -99,8 +100,9 @@ static void show_progress(Session *session, const Loop *loop) {
   if (request->folder)
     TEXT_ADD(what, ", %s frames", format_count(recorder_frames(session->recorder)).text);
   progress_show(&session->progress,
-                request->key_count ? (double)loop->keys_pressed / request->key_count
-                                   : (double)session->app->steps_run / (double)max_int64(request->steps, 1),
+                request->key_count
+                    ? (double)loop->keys_pressed / request->key_count
+                    : (double)session->app->steps_run / (double)max_int64(request->steps, 1),
                 what);
 }
 
@@ -135,7 +137,8 @@ bool session_loop(Session *session, bool *complete, Error *error) {
   while (!loop.finished) {
     if (interrupt_pending()) return true;
     if (take_turn(session, &loop, error)) continue;
-    if (request->window.present == PRESENT_INTEROP || !app_recover(session->app, error)) return false;
+    if (request->window.present == PRESENT_INTEROP || !app_recover(session->app, error))
+      return false;
   }
   bool cut_short = session->app->requests.quit && !request->headless;
   *complete = !cut_short || request->steps == ENDLESS || session->app->steps_run >= request->steps;

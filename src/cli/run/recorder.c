@@ -119,15 +119,16 @@ void recorder_destroy(Recorder *recorder) {
   free(recorder);
 }
 
-static bool write_format(Recorder *recorder, const Sim *sim, const Image *window, FrameFormat format,
-                         const char *name, Error *error) {
+static bool write_format(Recorder *recorder, const Sim *sim, const Image *window,
+                         FrameFormat format, const char *name, Error *error) {
   const Settings *settings = sim_settings(sim);
   Path path;
   if (!path_join(&path, recorder->request->folder, name, error)) return false;
   if (format == FORMAT_NPY) return npy_write(path.text, &recorder->field, error);
   if (format == FORMAT_BIN) return bin_write(path.text, &recorder->field, error);
   if (window) return image_write_png(path.text, window, error);
-  return field_write_png(path.text, &recorder->field, settings->scene->scale(&settings->problem), error);
+  return field_write_png(path.text, &recorder->field, settings->scene->scale(&settings->problem),
+                         error);
 }
 
 // A frame repeats the settings and the device only where keys have changed them.
@@ -141,7 +142,8 @@ static json_t *changes_since_start(const Recorder *recorder, const Sim *sim) {
   return changes;
 }
 
-bool recorder_add(Recorder *recorder, Sim *sim, const Image *window, const char *key, Error *error) {
+bool recorder_add(Recorder *recorder, Sim *sim, const Image *window, const char *key,
+                  Error *error) {
   const RunRequest *request = recorder->request;
   if (!request->folder) return true;
   if (!fit_field(recorder, sim, error) || !sim_read(sim, 0, recorder->field.values, error))

@@ -73,7 +73,8 @@ static bool check_combination(const Options *options, const RunRequest *request,
   };
   for (int i = 0; i < COUNT_OF(rules); i++)
     if (options->values[rules[i].option] && !rules[i].allowed)
-      return FAIL(error, STATUS_BAD_INPUT, "%s %s", option_name(rules[i].option), rules[i].otherwise);
+      return FAIL(error, STATUS_BAD_INPUT, "%s %s", option_name(rules[i].option),
+                  rules[i].otherwise);
   return true;
 }
 
@@ -82,8 +83,9 @@ static void fix_frames(RunRequest *request) {
   bool fixed = request->headless || request->folder;
   int64_t keys = request->key_count;
   if (fixed && keys && !request->steps_per_frame)
-    request->steps_per_frame =
-        request->steps == ENDLESS ? STEPS_PER_KEY : max_int64((request->steps + keys - 1) / keys, 1);
+    request->steps_per_frame = request->steps == ENDLESS
+                                   ? STEPS_PER_KEY
+                                   : max_int64((request->steps + keys - 1) / keys, 1);
   if (request->headless && !keys && request->steps == ENDLESS) request->steps = 0;
 }
 
@@ -105,7 +107,8 @@ bool run_request_read(const Options *options, RunRequest *request, Error *error)
   if (!choose_configuration(options, settings, error) ||
       !choose_device(options, &request->device, error) ||
       !read_count(options, OPTION_STEPS, 0, MOST_STEPS, &request->steps, error) ||
-      !read_count(options, OPTION_STEPS_PER_FRAME, 1, MOST_STEPS, &request->steps_per_frame, error) ||
+      !read_count(options, OPTION_STEPS_PER_FRAME, 1, MOST_STEPS, &request->steps_per_frame,
+                  error) ||
       !read_formats(values[OPTION_FORMAT] ? values[OPTION_FORMAT] : "png,npy", request, error) ||
       !read_keys(values[OPTION_KEYS], request, error) || !read_window(options, request, error))
     return false;

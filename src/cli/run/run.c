@@ -53,7 +53,8 @@ static json_t *describe_ending(const Session *session, double seconds) {
   if (session->request.headless) return ending;
   double per_step = sampler_summary(&app_stage(session->app)->sampler).median;
   return document_merge(ending, json_pack("{s{ss so so}}", "window", "path", session->display->path,
-                                          "median_us", per_step > 0 ? json_real(1e6 * per_step) : json_null(),
+                                          "median_us",
+                                          per_step > 0 ? json_real(1e6 * per_step) : json_null(),
                                           "frame_times", frame_clock_describe(&session->clock)));
 }
 
@@ -63,7 +64,8 @@ static void report(const Session *session, double seconds) {
   char saved[PATH_MAX + 64] = "nothing was saved, as there is no --out";
   int64_t frames = recorder_frames(session->recorder);
   if (request->folder)
-    TEXT_SET(saved, "%s frame%s in %s", format_count(frames).text, frames == 1 ? "" : "s", request->folder);
+    TEXT_SET(saved, "%s frame%s in %s", format_count(frames).text, frames == 1 ? "" : "s",
+             request->folder);
   note("%s steps of %s at %s, %s on %s, in %s; %s", format_count(session->app->steps_run).text,
        sim_settings(sim)->demo->name, format_extent(sim_settings(sim)->problem.size).text,
        sim_runs_variant(sim) ? sim_settings(sim)->variant->name : "the CPU path",
@@ -86,7 +88,8 @@ static bool run_session(Session *session, Error *error) {
   if (request->json && !document_print(recorder_document(session->recorder), error)) return false;
   if (request->headless || request->folder) report(session, seconds);
   if (interrupt_pending() && !complete)
-    return FAIL(error, STATUS_FAILURE, "interrupted%s", request->folder ? "; the run is not complete" : "");
+    return FAIL(error, STATUS_FAILURE, "interrupted%s",
+                request->folder ? "; the run is not complete" : "");
   return true;
 }
 

@@ -17,7 +17,8 @@ bool command_bench(const Options *options, Error *error) {
   Device *device = open_chosen_device(request.device, &why_no_gpu, error);
   if (!device) return false;
   bool ok = true;
-  if (device->facts.kind == DEVICE_CPU && (options->values[OPTION_VARIANT] || options->values[OPTION_BLOCK])) {
+  if (device->facts.kind == DEVICE_CPU &&
+      (options->values[OPTION_VARIANT] || options->values[OPTION_BLOCK])) {
     for (int i = 0; ok && i < request.block_count; i++)
       ok = check_block(&device->facts, request.blocks[i], error);
     if (ok) note("the CPU has one path, so --variant and --block change nothing");

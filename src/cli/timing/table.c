@@ -11,26 +11,31 @@ typedef struct Footnotes {
 static void print_heading(const Report *report) {
   printf("%s (%s, %s) on %s%s\n", report_fact(report, "settings", "demo"),
          report_fact(report, "settings", "scene"), report_fact(report, "settings", "precision"),
-         report_fact(report, "device", "name"), report->cold ? ", cache flushed before each pass" : "");
+         report_fact(report, "device", "name"),
+         report->cold ? ", cache flushed before each pass" : "");
   if (report->ceilings.copy_bytes_per_second > 0)
-    printf("A copy moves %s GB/s", format_figure(report->ceilings.copy_bytes_per_second / 1e9).text);
+    printf("A copy moves %s GB/s",
+           format_figure(report->ceilings.copy_bytes_per_second / 1e9).text);
   if (report->ceilings.launch_seconds > 0)
     printf("; an empty launch takes %s", format_duration(report->ceilings.launch_seconds).text);
-  printf(".\n\n%-9s %-7s %-12s %11s %7s %9s %9s %8s %5s\n", "variant", "block", "size", "us per step",
-         "spread", "GCell/s", "GB/s", "of copy", "rank");
+  printf(".\n\n%-9s %-7s %-12s %11s %7s %9s %9s %8s %5s\n", "variant", "block", "size",
+         "us per step", "spread", "GCell/s", "GB/s", "of copy", "rank");
 }
 
 static void print_row(const Report *report, const Result *result, Footnotes *footnotes) {
-  printf("%-9s %-7s %-12s ", result->variant, result->block.width ? format_extent(result->block).text : "-",
+  printf("%-9s %-7s %-12s ", result->variant,
+         result->block.width ? format_extent(result->block).text : "-",
          format_extent(result->size).text);
   if (!result_is_timed(result)) {
-    printf("%s: %s\n", result->outcome == OUTCOME_WRONG ? "NOT VERIFIED" : "illegal", result->reason);
+    printf("%s: %s\n", result->outcome == OUTCOME_WRONG ? "NOT VERIFIED" : "illegal",
+           result->reason);
     return;
   }
   const Rates *rates = &result->rates;
   double copy = report->ceilings.copy_bytes_per_second;
   char share[16] = "-";
-  if (copy > 0) TEXT_SET(share, rates->bytes < 0.1 * copy ? "%.1f%%" : "%.0f%%", 100 * rates->bytes / copy);
+  if (copy > 0)
+    TEXT_SET(share, rates->bytes < 0.1 * copy ? "%.1f%%" : "%.0f%%", 100 * rates->bytes / copy);
   printf("%11.*f %6.1f%% %9s %9s %8s %4d%s", result->seconds < 1e-4 ? 3 : 1, 1e6 * result->seconds,
          100 * result->spread, format_figure(rates->cells / 1e9).text,
          format_figure(rates->bytes / 1e9).text, share, result->rank, result->tie ? "=" : " ");
@@ -53,7 +58,8 @@ static void print_table(const Report *report) {
   if (footnotes.effective)
     printf("effective: counts the bytes of one plain step per pass; this kernel may move fewer.\n");
   if (footnotes.in_cache)
-    printf("in-cache: the field fits in the last-level cache (L2 on a GPU), so it can beat a copy.\n");
+    printf(
+        "in-cache: the field fits in the last-level cache (L2 on a GPU), so it can beat a copy.\n");
   if (footnotes.launch_bound)
     printf("launch-bound: an empty launch takes at least half as long as this kernel.\n");
 }

@@ -8,8 +8,8 @@
 
 typedef bool ExtentReader(const char *text, Extent *extent, Error *error);
 
-static bool read_extents(const char *list, ExtentReader *read, Extent *extents, int *count, int most,
-                         Error *error) {
+static bool read_extents(const char *list, ExtentReader *read, Extent *extents, int *count,
+                         int most, Error *error) {
   for (char item[48]; parse_next_item(&list, ",", item, sizeof item);) {
     Extent extent;
     if (!read(item, &extent, error)) return false;
@@ -18,7 +18,8 @@ static bool read_extents(const char *list, ExtentReader *read, Extent *extents, 
       repeated |= extent_equal(extents[i], extent);
     if (repeated) continue;
     if (*count == most)
-      return FAIL(error, STATUS_BAD_INPUT, "the list is too long at %s: the most is %d", item, most);
+      return FAIL(error, STATUS_BAD_INPUT, "the list is too long at %s: the most is %d", item,
+                  most);
     extents[(*count)++] = extent;
   }
   return true;
@@ -44,8 +45,8 @@ bool timing_request_read(const Options *options, TimingRequest *request, Error *
       !read_variants(values[OPTION_VARIANT], request, error) ||
       !read_extents(values[OPTION_BLOCK], choose_block, request->blocks, &request->block_count,
                     MAX_BLOCKS, error) ||
-      !read_extents(values[OPTION_SIZE], choose_size, request->sizes, &request->size_count, MAX_SIZES,
-                    error))
+      !read_extents(values[OPTION_SIZE], choose_size, request->sizes, &request->size_count,
+                    MAX_SIZES, error))
     return false;
   Settings sized = request->settings;
   for (int i = 0; i < request->size_count; i++) {
@@ -59,7 +60,8 @@ bool timing_request_read(const Options *options, TimingRequest *request, Error *
 }
 
 // The CPU has one path, whatever the variant and block.
-static int list_candidates(const TimingRequest *request, const Device *device, Candidate *candidates) {
+static int list_candidates(const TimingRequest *request, const Device *device,
+                           Candidate *candidates) {
   Extent usual = request->settings.block;
   int count = 0;
   if (device->facts.kind == DEVICE_CPU) {
@@ -75,20 +77,22 @@ static int list_candidates(const TimingRequest *request, const Device *device, C
 }
 
 // The results say which variant, block and size each is of.
-static json_t *describe_timing(const Options *options, const Settings *settings, const Device *device) {
+static json_t *describe_timing(const Options *options, const Settings *settings,
+                               const Device *device) {
   json_t *about = describe_run(options, settings, &device->facts);
   json_object_del(json_object_get(about, "settings"), "variant");
   json_object_del(json_object_get(about, "settings"), "block");
   return about;
 }
 
-bool timing_run(const Options *options, const TimingRequest *request, Device *device, Report *report,
-                Error *error) {
+bool timing_run(const Options *options, const TimingRequest *request, Device *device,
+                Report *report, Error *error) {
   Candidate candidates[MAX_VARIANTS * MAX_BLOCKS];
   int count = list_candidates(request, device, candidates), sizes = max_int(request->size_count, 1);
   Settings settings = request->settings;
   const Demo *demo = settings.demo;
-  settings.problem.size = device->facts.kind == DEVICE_CPU ? demo->cpu_bench_size : demo->bench_size;
+  settings.problem.size =
+      device->facts.kind == DEVICE_CPU ? demo->cpu_bench_size : demo->bench_size;
   if (request->size_count) settings.problem.size = request->sizes[0];
   report->about = describe_timing(options, &settings, device);
   report->cold = request->method.cold;
@@ -100,8 +104,9 @@ bool timing_run(const Options *options, const TimingRequest *request, Device *de
     if (request->size_count) settings.problem.size = request->sizes[s];
     char what[64];
     TEXT_SET(what, "%s at %s", demo->name, format_extent(settings.problem.size).text);
-    Benchmark *benchmark = benchmark_create(device, &settings, &report->ceilings, candidates,
-                                            report->results + report->count, count, request->method, error);
+    Benchmark *benchmark =
+        benchmark_create(device, &settings, &report->ceilings, candidates,
+                         report->results + report->count, count, request->method, error);
     for (ok = benchmark; ok && !benchmark_done(benchmark); ok = benchmark_work(benchmark, error))
       progress_show(&progress, (s + benchmark_progress(benchmark)) / sizes, what);
     benchmark_destroy(benchmark);

@@ -19,8 +19,8 @@ typedef struct TimingRequest {
 // Lists that the options do not give are left empty, for the command to fill.
 bool timing_request_read(const Options *options, TimingRequest *request, Error *error);
 // The report starts zeroed, and is to be released even after a failure.
-bool timing_run(const Options *options, const TimingRequest *request, Device *device, Report *report,
-                Error *error);
+bool timing_run(const Options *options, const TimingRequest *request, Device *device,
+                Report *report, Error *error);
 
 // As a table, or as JSON if the options ask for it.
 bool timing_print(const Options *options, const Report *report, Error *error);

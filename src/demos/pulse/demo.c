@@ -38,7 +38,8 @@ static const BufferSpec buffers[] = {{"p", BUFFER_OUTPUT, 0, 0}};
 
 static const Parameter parameters[] = {
     [PULSE_A] = {"a", "sharpness: the pulse starts as r² exp(−a r²) cos 2θ", 10, 0.01, 1000, NULL},
-    [PULSE_EXTENT] = {"extent", "distance from the centre to the nearest edge", 4, 0.01, 1000, NULL},
+    [PULSE_EXTENT] = {"extent", "distance from the centre to the nearest edge", 4, 0.01, 1000,
+                      NULL},
     [PULSE_DT] = {"dt", "time per step", 0.01, 1e-6, 100, NULL},
 };
 

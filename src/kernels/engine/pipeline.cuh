@@ -162,7 +162,8 @@ template <class Rule, class Shape> class Strip {
       __syncthreads(); // This tick's row has arrived, and every warp has handed on the last one.
       const real *arrived = field_ring + field_out.next();
       Cells row = ((const Cells *)(warp ? handed_by(warp - 1, phase + 1) : arrived))[lane];
-      levels.coefficient[phase] = ((const Cells *)(coefficient_ring + coefficient_out.next()))[lane];
+      levels.coefficient[phase] =
+          ((const Cells *)(coefficient_ring + coefficient_out.next()))[lane];
       prefetch(tick + Shape::AHEAD);
       store(handed_by(Shape::WARPS - 1, phase + 1), top + tick - Shape::LAG);
 

@@ -13,8 +13,10 @@ static inline Rect stamp_bounds(const Stamp *stamp, Extent size) {
   Rect box;
   box.x = (int)clamp(fminf(stamp->from_x, stamp->to_x) - stamp->radius, 0, size.width);
   box.y = (int)clamp(fminf(stamp->from_y, stamp->to_y) - stamp->radius, 0, size.height);
-  box.width = (int)clamp(fmaxf(stamp->from_x, stamp->to_x) + stamp->radius + 1, 0, size.width) - box.x;
-  box.height = (int)clamp(fmaxf(stamp->from_y, stamp->to_y) + stamp->radius + 1, 0, size.height) - box.y;
+  box.width =
+      (int)clamp(fmaxf(stamp->from_x, stamp->to_x) + stamp->radius + 1, 0, size.width) - box.x;
+  box.height =
+      (int)clamp(fmaxf(stamp->from_y, stamp->to_y) + stamp->radius + 1, 0, size.height) - box.y;
   return box;
 }
 

@@ -37,7 +37,8 @@ HOST_DEVICE real omega(Pulse pulse, int i) {
 // The part of term i that is the same for every cell.
 HOST_DEVICE real weight(Pulse pulse, int i) {
   real n = (real)i;
-  return pulse.height * n * n * n * REAL_MATH(exp)(-pulse.decay * n * n) *
+  return pulse.height * n * n * n *
+         REAL_MATH(exp)(-pulse.decay * n * n) *
          REAL_MATH(cos)(omega(pulse, i) * pulse.time);
 }
 
@@ -57,7 +58,8 @@ HOST_DEVICE Polar polar(Pulse pulse, int x, int y) {
   real square = real_fma(dx, dx, dy * dy);
   Polar place;
   place.r = REAL_MATH(sqrt)(square) * pulse.spacing;
-  place.cos_2_theta = (dx - dy) * (dx + dy) / (square + (square == 0));
+  place.cos_2_theta =
+      (dx - dy) * (dx + dy) / (square + (square == 0));
   if (place.r > pulse.reach) place.cos_2_theta = 0;
   return place;
 }
@@ -77,8 +79,9 @@ HOST_DEVICE real look_up(const real *profile, Pulse pulse, int x,
   int below = (int)position, i = below + PROFILE_MARGIN;
   real c = position - (real)below;
   real a = c + 2, b = c + 1, d = c - 1, e = c - 2, f = c - 3;
-  real sum = c * d * b * e * (a * profile[i + 3] - f * profile[i - 2]) +
-             c * d * a * f * (e * profile[i - 1] - b * profile[i + 2]) * 5 +
-             a * b * e * f * (c * profile[i + 1] - d * profile[i]) * 10;
+  real sum =
+      c * d * b * e * (a * profile[i + 3] - f * profile[i - 2]) +
+      c * d * a * f * (e * profile[i - 1] - b * profile[i + 2]) * 5 +
+      a * b * e * f * (c * profile[i + 1] - d * profile[i]) * 10;
   return place.cos_2_theta * sum * (real)(1.0 / 120);
 }

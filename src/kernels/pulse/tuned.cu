@@ -2,10 +2,10 @@
 // works it out at a few hundred radii, and a second gives each cell
 // its value by interpolation. The best optimisation is less work.
 //
-//   radii  0 . . . . . . reach        cells  +-------+
-//          | | | | | | |                     |  .-.  |  p = profile(r)
-//   a block per radius,       ----->         | ( + ) |    * cos 2 theta
-//   a thread per term                        +-------+
+//   radii  0 . . . . . reach       +-------+
+//          | | | | | | |           |  .-.  |  p = profile(r)
+//   a block per radius,     ---->  | ( + ) |      * cos 2 theta
+//   a thread per term              +-------+
 #include "kernels/kernel.cuh"
 #include "kernels/pulse/pulse.h"
 
@@ -42,8 +42,9 @@ __global__ void pulse_spread(real *__restrict__ p,
 }
 
 static Plan plan(const Launch *job) {
-  Plan plan = plan_tiles((const void *)pulse_spread, job->size, BLOCK,
-                         {BLOCK.width, BLOCK.height * ROWS_PER_THREAD});
+  Plan plan =
+      plan_tiles((const void *)pulse_spread, job->size, BLOCK,
+                 {BLOCK.width, BLOCK.height * ROWS_PER_THREAD});
   // Rows go along the grid's x, which has no 65,535 limit.
   plan.grid = {plan.grid.height, plan.grid.width};
   plan.scratch_bytes = MOST_PROFILE_POINTS * sizeof(real);

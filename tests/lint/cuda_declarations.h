@@ -1,0 +1,32 @@
+// Just enough of CUDA for clang-tidy to read the kernels without a toolkit. Never compiled.
+#pragma once
+
+#include <math.h>
+#include <stddef.h>
+
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __launch_bounds__(...)
+#define __CUDACC__ 1
+
+struct dim3 {
+  unsigned x, y, z;
+  constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
+};
+struct alignas(16) float4 {
+  float x, y, z, w;
+};
+extern const __device__ dim3 threadIdx, blockIdx, blockDim, gridDim;
+
+extern "C" int cudaConfigureCall(dim3, dim3, size_t = 0, struct CUstream_st * = nullptr);
+extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, void * = nullptr);
+
+__device__ int min(int, int);
+__device__ int max(int, int);
+__device__ int abs(int);
+__device__ float fma(float, float, float);
+__device__ double fmax(double, double);
+template <class T> __device__ T __shfl_up_sync(unsigned, T, int);
+template <class T> __device__ T __shfl_down_sync(unsigned, T, int);
