@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/parse.h"
+#include "kernels/registry.h"
 
 static void figures_have_three_digits_and_a_fitting_unit(void **state) {
   assert_string_equal(format_figure(2437).text, "2,440");
@@ -101,8 +102,19 @@ static void teaching_kernels_fit_on_a_slide(void **state) {
   }
 }
 
+// The linker would merge two functions of one name, and run the f32 kernel on doubles.
+static void each_precision_has_its_own_kernel(void **state) {
+  if (!cuda_kernel_at(0, PRECISION_F32)) skip();
+  DeviceFacts card = {.processors = 1};
+  Launch launch = {.size = {9, 9}, .block = {4, 4}, .device = &card};
+  for (int i = 0; cuda_kernel_at(i, PRECISION_F32); i++)
+    assert_ptr_not_equal(cuda_kernel_at(i, PRECISION_F32)->plan(&launch).function,
+                         cuda_kernel_at(i, PRECISION_F64)->plan(&launch).function);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(each_precision_has_its_own_kernel),
       cmocka_unit_test(figures_have_three_digits_and_a_fitting_unit),
       cmocka_unit_test(text_stays_valid_utf8),
       cmocka_unit_test(malformed_values_are_refused),

@@ -41,7 +41,8 @@ static void see_text(void *context, const char *panel, const char *text, Box ink
   assert_true(audit->count < MOST_TEXTS);
   audit->seen[audit->count].panel = panel;
   audit->seen[audit->count].ink = ink;
-  TEXT_SET(audit->seen[audit->count++].text, "%s", text);
+  TEXT_SET(audit->seen[audit->count].text, "%s", text);
+  audit->count++;
 }
 
 // The longest things that a GPU would put in the panels.

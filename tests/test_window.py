@@ -1,7 +1,7 @@
 """The real window, driven with xdotool.
 
-It starts its own Xvfb. GL on an Xvfb is software, so to test the mapped pixel buffer, name a display
-whose GL runs on the GPU in KERNELGLASS_TEST_DISPLAY.
+It starts its own Xvfb, where GL is software. To test the mapped pixel buffer, name a display whose
+GL runs on the GPU in KERNELGLASS_TEST_DISPLAY.
 """
 
 import json

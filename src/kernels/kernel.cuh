@@ -47,9 +47,7 @@ static inline Plan plan_tiles(const void *function, Extent size,
   return plan;
 }
 
-// The build defines KERNEL_STEM and KERNEL_NAME from the file name.
-#define SYMBOL_FOR(stem) WITH_PRECISION(stem)
-#define KERNEL_SYMBOL SYMBOL_FOR(KERNEL_STEM)
+// The build defines KERNEL_SYMBOL and KERNEL_NAME from the file name.
 #define EXPORT_PLANNED_KERNEL(plan, run)                             \
   extern "C" const Kernel KERNEL_SYMBOL = {KERNEL_NAME, plan, run}
 

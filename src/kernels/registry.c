@@ -14,6 +14,10 @@ static const Kernel *const kernels[][PRECISION_COUNT] = {
 #undef KERNEL
     {NULL, NULL}};
 
+const Kernel *cuda_kernel_at(int index, Precision precision) {
+  return kernels[index][precision];
+}
+
 const Kernel *cuda_kernel_find(const char *name,
                                Precision precision) {
   for (int i = 0; kernels[i][precision]; i++)

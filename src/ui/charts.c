@@ -74,7 +74,8 @@ void draw_history(Canvas *canvas, const View *view) {
   const double gap = 8;
   Box slot = plot;
   slot.width = (plot.width + gap) / max_int(shown, 1) - gap;
-  for (int i = 0; i < shown; i++, slot.x += slot.width + gap) {
+  for (int i = 0; i < shown; i++) {
+    slot.x = plot.x + i * (slot.width + gap);
     uint32_t colour = runs[i].pinned ? COLOUR_PINNED : COLOUR_MUTED;
     draw_run(canvas, &runs[i], &axis, slot,
              i + 1 == shown && !runs[i].pinned ? COLOUR_ACCENT : colour);

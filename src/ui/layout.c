@@ -23,7 +23,7 @@ enum {
 typedef struct Card {
   PanelId panel;
   bool wanted;
-  double least;
+  int least;
   bool grows;
 } Card;
 

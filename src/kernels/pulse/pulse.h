@@ -42,8 +42,10 @@ HOST_DEVICE real weight(Pulse pulse, int i) {
          REAL_MATH(cos)(omega(pulse, i) * pulse.time);
 }
 
+// Not jn(2, x), which in CUDA is NaN at 0. Near 0 this form loses
+// digits, but only of a value that adds nothing to the sum.
 HOST_DEVICE real bessel_j2(real x) {
-  return REAL_MATH(jn)(2, x);
+  return x > 0 ? 2 * REAL_MATH(j1)(x) / x - REAL_MATH(j0)(x) : 0;
 }
 
 typedef struct Polar {
@@ -59,7 +61,7 @@ HOST_DEVICE Polar polar(Pulse pulse, int x, int y) {
   Polar place;
   place.r = REAL_MATH(sqrt)(square) * pulse.spacing;
   place.cos_2_theta =
-      (dx - dy) * (dx + dy) / (square + (square == 0));
+      (dx - dy) * (dx + dy) / (square > 0 ? square : 1);
   if (place.r > pulse.reach) place.cos_2_theta = 0;
   return place;
 }
