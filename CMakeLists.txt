@@ -3,7 +3,8 @@ cmake_minimum_required(VERSION 3.22)
 # Before project(): once CUDA is enabled, a default for its architectures is ignored.
 include(cmake/CudaArchitectures.cmake)
 
-project(kernelglass VERSION 0.1.0 LANGUAGES C DESCRIPTION "Watch GPU kernels run, and see what they cost")
+project(kernelglass VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Watch GPU kernels run, and see what they cost")
 
 set(KERNELGLASS_CUDA AUTO CACHE STRING "Build the CUDA kernels: AUTO, ON or OFF")
 set(KERNELGLASS_WINDOW AUTO CACHE STRING "Build the window: AUTO, ON or OFF")
@@ -17,6 +18,7 @@ endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/Dependencies.cmake)
@@ -35,7 +37,7 @@ function(add_layer name)
 endfunction()
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     src/kernels/*/*.cu shaders/* assets/*)
+     src/kernels/*/*.cu shaders/* assets/*.png assets/sweeps/*.json)
 add_custom_command(
   OUTPUT embedded.c
   COMMAND ${CMAKE_COMMAND} "-DFILES=${embedded}" -DOUTPUT=${PROJECT_BINARY_DIR}/embedded.c
@@ -67,12 +69,14 @@ add_layer(io LINK kg_base PNG::PNG PkgConfig::JANSSON)
 add_layer(device EXCLUDE ${device_left_out} LINK kg_base OpenMP::OpenMP_C ${cuda_runtime})
 add_layer(kernels LINK kg_device)
 add_cuda_kernels(kg_kernels)
+add_host_kernels(kg_kernels)
 add_layer(demos EXCLUDE "cpu[a-z_]*" LINK kg_kernels)
 add_cpu_kernels(kg_demos)
 add_layer(sim LINK kg_demos)
 add_layer(measure LINK kg_sim kg_io)
+add_layer(model LINK kg_measure)
 add_layer(render EXCLUDE ${render_left_out} LINK kg_sim kg_io ${render_libraries})
-add_layer(ui LINK kg_measure PkgConfig::CAIRO)
+add_layer(ui LINK kg_model PkgConfig::CAIRO)
 add_layer(app LINK kg_ui)
 add_layer(cli LINK kg_app kg_render)
 

@@ -8,7 +8,7 @@ target_compile_definitions(kg_options INTERFACE
 # CPU rounds as written, on every instruction set; the other two flags change no value.
 set(c_options -Wall -Wextra -Wconversion -Wshadow -Wno-unused-parameter
     -ffp-contract=off -fno-math-errno -fno-trapping-math)
-set(cuda_options -Xcompiler=-Wall,-Wextra -lineinfo)
+set(cuda_options -Xcompiler=-Wall,-Wextra -lineinfo -Xptxas=-v)
 if(KERNELGLASS_WERROR)
   list(APPEND c_options -Werror)
   list(APPEND cuda_options -Werror=all-warnings)

@@ -32,7 +32,7 @@ static void switching_keeps_the_simulation(void **state) {
   run_frame(app, 9, 0.01);
   press(app, "Down Down 3 PageDown o o d d g k t h Escape Escape Escape F5 b period");
   assert_title(app, "heat shared 64x16");
-  assert_false(app->requests.quit || app->show_help || app->show_source);
+  assert_false(app->requests.quit || app->show_help || app->side != SIDE_CHARTS);
   assert_int_equal(sim_step(app_sim(app)), 40);
   assert_field(app_sim(app), before, 0);
   press(app, "shift+Tab shift+Tab");

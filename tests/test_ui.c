@@ -57,7 +57,7 @@ static void fill_with_long_text(View *view) {
   TEXT_SET(readout->baseline, "shared 128×2, 8192², f64");
   TEXT_SET(readout->cell_rate, "3,120 GCell/s");
   TEXT_SET(readout->byte_rate, "37,400 GB/s effective, 12.6× a copy");
-  TEXT_ADD(readout->sentence, " Launching takes most of this time.");
+  TEXT_ADD(readout->sentence, " Limited by the tile.");
   readout->block = pretty_extent((Extent){1024, 1});
   readout->seconds = 88.8e-6;
   readout->caption = "per step";
@@ -92,8 +92,9 @@ static void audit_view(Audit *audit, View *view, const char *keys) {
 }
 
 static void text_never_overlaps_or_clips(void **state) {
-  static const char *const scripts[] = {"p o Up Up Up", "v k", "k 2 space", "v k",
-                                        "k 3",          "k",   "k t h"};
+  static const char *const scripts[] = {
+      "p o Up Up Up", "v k", "k 2 space",   "v k", "k 3", "k",  "1 i", "v Return 1 0 x 1 0 Return",
+      "v i i",        "w",   "Down Down 3", "1 s", "x s", "t h"};
   App *app = open_app(*state, settings_for("heat", NULL, NULL, PRECISION_F32, (Extent){96, 96}));
   Audit *audit = test_calloc(1, sizeof *audit);
   for (int i = 0; i < COUNT_OF(scripts); i++) {
@@ -125,8 +126,8 @@ static void only_changed_panels_are_redrawn_and_tabs_can_be_hit(void **state) {
     MUST(overlay_draw(overlay, &view, &layout, &picture, &error));
   }
   for (int i = 0; i < PANEL_COUNT; i++)
-    assert_int_equal(picture.layers[i].changed, i == PANEL_LEGEND);
-  assert_int_equal(layout.field.width, layout.field.height);
+    assert_int_equal(picture.layers[i].changed, i == PANEL_PROGRESS);
+  assert_int_equal(layout.fields[0].width, layout.fields[0].height);
   assert_int_equal(overlay_target_at(overlay, 900, 900).kind, TARGET_FIELD);
   Target tab = overlay_target_at(overlay, 350, 80);
   assert_true(tab.kind == TARGET_DEMO && tab.index == 1);

@@ -87,7 +87,7 @@ bool act_step(App *app, int argument, Error *error) {
 }
 
 bool act_reset(App *app, int argument, Error *error) {
-  return stage_restart(app_stage(app), error);
+  return stage_restart(app_stage(app), error) && (!app->race.rival || app_start_race(app, error));
 }
 
 bool act_scrub(App *app, int argument, Error *error) {
@@ -159,10 +159,12 @@ bool act_pin(App *app, int argument, Error *error) {
   Configuration now = configuration_of(stage->sim);
   if (stage->pinned.seconds > 0 && configuration_equal(stage->pinned.configuration, now)) {
     stage->pinned = (Baseline){0};
+    race_end(&app->race);
     return true;
   }
   if (!app_settle(app, error)) return false;
   stage->pinned = (Baseline){now, sampler_summary(&stage->sampler).median};
+  race_end(&app->race);
   return true;
 }
 
@@ -172,9 +174,15 @@ bool act_block_grid(App *app, int argument, Error *error) {
   return true;
 }
 
-bool act_source(App *app, int argument, Error *error) {
-  app->show_source = !app->show_source;
+bool act_side(App *app, int argument, Error *error) {
+  app->side = app->side == (SidePanel)argument ? SIDE_CHARTS : (SidePanel)argument;
   app->source_scroll = 0;
+  return true;
+}
+
+bool act_race(App *app, int argument, Error *error) {
+  if (!app->race.rival) return app_start_race(app, error);
+  race_end(&app->race);
   return true;
 }
 
@@ -213,8 +221,10 @@ bool act_help(App *app, int argument, Error *error) {
 bool act_close(App *app, int argument, Error *error) {
   if (app->show_help)
     app->show_help = false;
+  else if (app->side != SIDE_CHARTS)
+    app->side = SIDE_CHARTS;
   else
-    app->show_source = false;
+    race_end(&app->race);
   return true;
 }
 

@@ -40,6 +40,8 @@ App *app_create(Device *device, const Error *why_no_gpu, const Settings *setting
 
 void app_destroy(App *app) {
   if (!app) return;
+  live_sweep_release(&app->sweep);
+  race_end(&app->race);
   for (int i = 0; i < MAX_DEMOS; i++)
     sim_destroy(app->stages[i].sim);
   device_close(app->gpu);
@@ -55,6 +57,8 @@ bool app_recover(App *app, Error *error) {
   app->gpu_lost = true;
   error_set(&app->why_no_gpu, STATUS_FAILURE, "the GPU failed; restart to use it again");
 
+  live_sweep_release(&app->sweep);
+  race_end(&app->race);
   Settings settings = *sim_settings(app_sim(app));
   for (Stage *stage = app->stages; stage < app->stages + MAX_DEMOS; stage++) {
     if (!stage->sim || sim_device(stage->sim) != app->gpu) continue;

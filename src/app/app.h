@@ -3,6 +3,9 @@
 
 #include "app/camera.h"
 #include "app/history.h"
+#include "app/insight.h"
+#include "app/live_sweep.h"
+#include "app/race.h"
 #include "base/input.h"
 #include "measure/ceilings.h"
 #include "measure/sampler.h"
@@ -53,7 +56,15 @@ typedef struct App {
   int current;
   int64_t steps_run; // Whatever the demo, and across resets.
 
-  bool paused, show_grid, show_source, show_help, show_timings;
+  int64_t steps_unanswered; // By a race's rival.
+
+  Insight insight;
+  LiveSweep sweep;
+  SweepView shown_sweep; // Renewed a few times a second, as it is slow to draw.
+  Race race;
+
+  SidePanel side;
+  bool paused, show_grid, show_help, show_timings;
   double text_scale;
   int source_scroll, source_scroll_limit;
   bool typing; // A block shape.
@@ -115,6 +126,8 @@ bool app_settle(App *app, Error *error);
 
 // `path` is how pixels reach the display, and `why_slow` why not by a faster way.
 void app_view(const App *app, Extent window, const char *path, const char *why_slow, View *view);
+// The launch that the variant and block stand for, even while the CPU computes.
+Plan app_shown_plan(const App *app);
 void app_title(const App *app, char *title, size_t size);
 // Where in `area` the field goes, and which part of it is in view.
 Viewport app_viewport(const App *app, Rect area, double unit, Rect *place);

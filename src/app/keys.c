@@ -28,6 +28,8 @@ static const Binding bindings[] = {
     {KEY_UP, PLAIN, act_scale_block_height, .argument = 1},
     {KEY_ENTER, EITHER, act_type_block, .help = {"Enter", "Type a block shape"}},
     {'p', EITHER, act_pin, .help = {"P", "Pin a baseline, or unpin"}},
+    {'x', EITHER, act_race, .help = {"X", "Race against the baseline"}},
+    {'s', EITHER, act_side, SIDE_SWEEP, .help = {"S", "Sweep all block shapes"}},
     {'[', EITHER, act_scale_grid, -1, .help = {"[ ], Shift ↓ ↑", "Smaller, larger grid"}},
     {']', EITHER, act_scale_grid, .argument = 1},
     // Many keyboards have the brackets only under AltGr.
@@ -42,7 +44,9 @@ static const Binding bindings[] = {
     {KEY_LEFT, SHIFT, act_scrub, -1, true, {"Shift ← →", "Scrub the pulse's time"}},
     {KEY_RIGHT, SHIFT, act_scrub, 1, .repeats = true},
     {'g', EITHER, act_block_grid, .help = {"G", "Block grid"}},
-    {'k', EITHER, act_source, .help = {"K", "Kernel source"}},
+    {'k', EITHER, act_side, SIDE_SOURCE, .help = {"K", "Kernel source"}},
+    {'i', EITHER, act_side, SIDE_INSPECTOR, .help = {"I", "Thread inspector"}},
+    {'w', EITHER, act_side, SIDE_WHY, .help = {"W", "Why this speed?"}},
     {KEY_HOME, EITHER, act_scroll_source, -12, .repeats = true},
     {KEY_END, EITHER, act_scroll_source, 12, .repeats = true},
     {'t', EITHER, act_timings, .help = {"T", "Hide or show timings"}},
@@ -71,9 +75,10 @@ int keys_help(Hint hints[MAX_HINTS]) {
 }
 
 int keys_footer(Hint hints[MAX_HINTS]) {
-  static const Hint footer[] = {{"Tab", "demo"}, {"V", "variant"},   {"← → ↑ ↓", "block"},
-                                {"P", "pin"},    {"K", "code"},      {"G", "grid"},
-                                {"C", "scene"},  {"Space", "pause"}, {"H", "help"}};
+  static const Hint footer[] = {{"Tab", "demo"},    {"V", "variant"}, {"← → ↑ ↓", "block"},
+                                {"P", "pin"},       {"X", "race"},    {"S", "sweep"},
+                                {"I", "inspect"},   {"W", "why"},     {"K", "code"},
+                                {"Space", "pause"}, {"H", "help"}};
   memcpy(hints, footer, sizeof footer);
   return COUNT_OF(footer);
 }

@@ -1,9 +1,12 @@
 // How many steps a frame runs, and when the figures on show are renewed.
 #include <math.h>
+#include <string.h>
 
 #include "app/switching.h"
 
 enum { SETTLED_SAMPLES = 7 };
+
+#define SWEEP_SECONDS 4e-3 // Of each frame, taken from the simulation's budget.
 
 // A stalled frame must not make playback leap.
 #define LONGEST_FRAME_SECONDS 0.25
@@ -14,7 +17,9 @@ static bool play(App *app, Pace pace, Error *error) {
   const Playback *playback = settings->demo->playback;
   int64_t now = sim_step(stage->sim), steps = pace.most_steps;
   if (!pace.jump) {
-    stage->play_position += fmin(pace.elapsed, LONGEST_FRAME_SECONDS) * playback->speed /
+    // In a race it is the faster side that plays at the usual speed.
+    double share = app->race.rival ? fmin(app->race.sampler.pace / stage->sampler.pace, 1) : 1;
+    stage->play_position += share * fmin(pace.elapsed, LONGEST_FRAME_SECONDS) * playback->speed /
                             settings->problem.parameters[playback->step_parameter];
     steps = min_int64((int64_t)stage->play_position - now, steps);
   }
@@ -34,13 +39,45 @@ static bool iterate(App *app, Pace pace, Error *error) {
   return sampler_advance(&stage->sampler, stage->sim, steps, error);
 }
 
+// Brings the model, the sweep and the race up to date with the simulation.
+static bool follow_changes(App *app, double sweep_seconds, Error *error) {
+  Sim *sim = app_sim(app);
+  const Ceilings *ceilings = &app->ceilings[sim_device(sim)->facts.kind];
+  if (!app->options.shown) return true;
+  insight_update(&app->insight, sim, ceilings, app->side == SIDE_INSPECTOR);
+  if (app->race.rival && race_is_stale(&app->race, sim) &&
+      !app_explain(app, app_start_race(app, error), error))
+    return false;
+  if (app->side == SIDE_SWEEP)
+    return app_explain(app, live_sweep_work(&app->sweep, sim, ceilings, sweep_seconds, error),
+                       error);
+  // An unfinished sweep holds as much memory as the simulation; a finished one is kept.
+  if (app->sweep.benchmark) live_sweep_release(&app->sweep);
+  return true;
+}
+
+static void renew_sweep(App *app) {
+  memset(&app->shown_sweep, 0, sizeof app->shown_sweep);
+  if (app->side == SIDE_SWEEP)
+    live_sweep_view(&app->sweep, sim_settings(app_sim(app)), &app->shown_sweep);
+}
+
 bool app_begin_steps(App *app, Pace pace, Error *error) {
   Stage *stage = app_stage(app);
+  if (!follow_changes(app, SWEEP_SECONDS / 2, error)) return false;
+  if (!app->sweep.benchmark || !app->shown_sweep.map.count) renew_sweep(app);
+  if (app->sweep.benchmark) pace.budget = fmax(pace.budget - SWEEP_SECONDS, pace.budget / 2);
+  if (app->race.rival) pace.budget /= 2;
+
   bool running = !app->paused && pace.most_steps > 0;
+  int64_t before = app->steps_run;
   if (running && !(sim_settings(stage->sim)->demo->playback ? play : iterate)(app, pace, error)) {
     if (!app->options.live || !app_explain(app, false, error)) return false;
     app->paused = true;
   }
+  app->steps_unanswered = app->steps_run - before;
+  // A race is run on the time that the steps took, which a rehearsal would hide.
+  if (app->race.rival && running && !sim_settings(stage->sim)->demo->playback) return true;
   // Spare time gathers timings; a paused window stops once it has enough.
   bool wants_sample = app->options.shown && (running || stage->sampler.taken < SAMPLER_WINDOW);
   return !wants_sample || sampler_rehearse(&stage->sampler, stage->sim, error);
@@ -50,7 +87,15 @@ bool app_finish_steps(App *app, Error *error) {
   double sample;
   if (!sampler_collect(&app_stage(app)->sampler, app_sim(app), &sample, error)) return false;
   if (sample > 0) app->latest_sample = sample;
-  return true;
+  int64_t steps = app->steps_unanswered;
+  app->steps_unanswered = 0;
+  if (!app->race.rival || steps == 0) return true;
+  const Sampler *sampler = &app_stage(app)->sampler;
+  double seconds = sim_settings(app_sim(app))->demo->playback ? (double)steps * sampler->pace
+                                                              : sampler->last_seconds;
+  if (race_answer(&app->race, steps, seconds, error)) return true;
+  race_end(&app->race);
+  return app_explain(app, false, error);
 }
 
 static void renew_time(App *app) {
@@ -105,6 +150,7 @@ bool app_end_frame(App *app, const double seconds[PHASE_COUNT], int64_t steps, E
 
   if (app->figures.seconds_per_step <= 0) renew_time(app);
   if (due(before, app->clock, 0.125, 0)) renew_history(app);
+  if (due(before, app->clock, 0.125, 0.06)) renew_sweep(app);
   if (due(before, app->clock, 0.5, 0.04)) renew_frame(app);
   return !due(before, app->clock, 0.125, 0.08) || renew_residual(app, error);
 }
@@ -118,6 +164,8 @@ bool app_settle(App *app, Error *error) {
       return false;
     renew_history(app);
   }
+  if (!follow_changes(app, app->options.live ? 0 : INFINITY, error)) return false;
+  renew_sweep(app);
   renew_time(app);
   renew_frame(app);
   return renew_residual(app, error);

@@ -27,7 +27,8 @@ static bool paint(App *app, double x, double y, Error *error) {
                   .to_x = (float)to.x,
                   .to_y = (float)to.y,
                   .radius = (float)fmax(in_view * (erase ? ERASER_SHARE : BRUSH_SHARE), 0.75)};
-  return sim_paint(stage->sim, stroke, erase, error);
+  return sim_paint(stage->sim, stroke, erase, error) &&
+         (!app->race.rival || sim_paint(app->race.rival, stroke, erase, error));
 }
 
 static bool drag(App *app, double x, double y, Error *error) {
@@ -44,10 +45,30 @@ static bool drag(App *app, double x, double y, Error *error) {
   return true;
 }
 
+// The map may be of another variant than the one on show, if that one has no shapes.
+static bool take_shape(App *app, int index, Error *error) {
+  Settings wanted = *sim_settings(app_sim(app));
+  if (index >= app->shown_sweep.map.count) return true;
+  Extent block = app->shown_sweep.map.cells[index].block;
+  if (!wanted.variant->own_shape) return app_use_block(app, block, error);
+  wanted.variant = wanted.demo->variants;
+  wanted.block = block;
+  return stage_apply(app, app_stage(app), sim_device(app_sim(app)), wanted, error);
+}
+
+static void inspect_under(App *app, const Input *input, Target target) {
+  Stage *stage = app_stage(app);
+  Extent size = sim_settings(stage->sim)->problem.size;
+  Cell cell = camera_cell_at(&stage->camera, size, target.place, input->x, input->y);
+  if (rect_contains((Rect){0, 0, size.width, size.height}, cell.x, cell.y))
+    insight_point_at(&app->insight, (int)cell.x, (int)cell.y);
+}
+
 static bool press(App *app, const Input *input, Target target, Error *error) {
   bool left = input->button == BUTTON_LEFT;
   if (left && target.kind == TARGET_DEMO) return app_show_demo(app, target.index, error);
   if (left && target.kind == TARGET_VARIANT) return app_show_variant(app, target.index, error);
+  if (left && target.kind == TARGET_SHAPE) return take_shape(app, target.index, error);
   app->dragging = input->button;
   app->drag_target = target;
   app->pointer_x = input->x;
@@ -73,5 +94,6 @@ bool app_pointer(App *app, const Input *input, Target target, Error *error) {
   if (input->kind == INPUT_WHEEL) done = turn_wheel(app, input, target, error);
   app->pointer_x = input->x;
   app->pointer_y = input->y;
+  if (target.kind == TARGET_FIELD) inspect_under(app, input, target);
   return app_explain(app, done, error);
 }

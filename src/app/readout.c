@@ -5,14 +5,16 @@
 // Closer than this, a ratio says more about noise than about kernels.
 #define SAME_SPEED 1.02
 
-static void describe_launch(const Sim *sim, ReadoutView *view) {
+static void describe_launch(const App *app, ReadoutView *view) {
+  const Sim *sim = app_sim(app);
   const Settings *settings = sim_settings(sim);
   const Plan *plan = sim_plan(sim);
   if (!sim_runs_variant(sim)) {
-    view->block =
-        settings->variant->own_shape ? (Label){"own shape"} : pretty_extent(settings->block);
-    TEXT_SET(view->launch, "shown only: the CPU path runs, on %d thread%s",
-             sim_device(sim)->facts.processors, sim_device(sim)->facts.processors == 1 ? "" : "s");
+    int threads = sim_device(sim)->facts.processors;
+    if (plan->grid.width) threads = min_int(threads, (int)extent_area(plan->grid));
+    view->block = pretty_extent(app_shown_plan(app).block);
+    TEXT_SET(view->launch, "shown only: the CPU path runs, on %d thread%s", threads,
+             threads == 1 ? "" : "s");
     return;
   }
   view->block = pretty_extent(plan->block);
@@ -73,7 +75,7 @@ void readout_view(const App *app, ReadoutView *view) {
   view->variant = (int)(settings->variant - settings->demo->variants);
   for (int i = 0; i < view->variant_count; i++)
     view->variants[i] = settings->demo->variants[i].name;
-  describe_launch(stage->sim, view);
+  describe_launch(app, view);
   view->caption = on_cpu ? "per CPU step" : "per step";
   view->hidden = !app->show_timings;
   TEXT_SET(view->sentence, "%s", settings->variant->idea);
@@ -85,8 +87,9 @@ void readout_view(const App *app, ReadoutView *view) {
   view->seconds = seconds;
   describe_ratio(stage, seconds, view);
   describe_rates(rates, ceilings, view);
-  if (rates.launch_bound)
-    TEXT_ADD(view->sentence, " Launching takes most of this time.");
-  else if (rates.fits_in_cache && !on_cpu && !settings->demo->playback)
-    TEXT_ADD(view->sentence, " This grid fits in the L2 cache.");
+  if (!app->insight.built) return;
+  view->sentence[0] = '\0';
+  if (on_cpu && view->share_of_copy > 1)
+    TEXT_SET(view->sentence, "The CPU path works in its cache, so it beats a copy. ");
+  insight_sentence(&app->insight, seconds, view->sentence, sizeof view->sentence);
 }

@@ -173,6 +173,7 @@ bool app_show_demo(App *app, int index, Error *error) {
   Stage *stage = &app->stages[index];
   Settings wanted = stage->sim ? *sim_settings(stage->sim) : first_settings(app, demo_at(index));
   if (!apply_with_any_block(app, stage, sim_device(app_sim(app)), wanted, error)) return false;
+  if (index != app->current) race_end(&app->race);
   app->current = index;
   app->source_scroll = 0;
   app->dragging = BUTTON_NONE;
@@ -208,5 +209,26 @@ bool app_seek(App *app, int64_t step, Error *error) {
   if (!sim_seek(stage->sim, step, error)) return false;
   stage->play_position = (double)step;
   app->paused = true;
+  return !app->race.rival || app_start_race(app, error);
+}
+
+bool app_start_race(App *app, Error *error) {
+  Stage *stage = app_stage(app);
+  race_end(&app->race);
+  if (stage->pinned.seconds <= 0)
+    return FAIL(error, STATUS_BAD_INPUT,
+                "a race needs a rival: press P to pin this kernel, change it, then press X");
+  const Settings *settings = sim_settings(stage->sim);
+  int64_t loop = settings->demo->playback && app->options.live ? loop_steps(settings) + 1 : 0;
+  Device *device = app_device(app, stage->pinned.configuration.device, error);
+  if (!device ||
+      !race_start(&app->race, stage->sim, device, stage->pinned.configuration, loop, error))
+    return false;
+  app->steps_unanswered = 0;
+  if (!sim_runs_variant(stage->sim) &&
+      configuration_equal(app->race.leader, configuration_of(app->race.rival)))
+    app_notify(
+        app, true,
+        "Both sides run the same CPU path, so this is a dead heat. O changes the precision.");
   return true;
 }

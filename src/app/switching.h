@@ -18,6 +18,9 @@ bool app_show_variant(App *app, int index, Error *error);
 bool app_use_block(App *app, Extent block, Error *error);
 bool app_seek(App *app, int64_t step, Error *error); // Pauses there.
 
+// Starts a race against the pinned configuration, or starts it afresh.
+bool app_start_race(App *app, Error *error);
+
 // Turns a refusal into a notice, and passes a failure on.
 bool app_explain(App *app, bool done, Error *error);
 

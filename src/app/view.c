@@ -25,22 +25,22 @@ static void header_view(const App *app, const char *path, const char *why_slow, 
              (int)(remedy ? (size_t)(remedy - reason) : strlen(reason)), reason);
 }
 
-static void legend_view(const App *app, LegendView *view) {
+static void captions_view(const App *app, View *view) {
   const Settings *settings = sim_settings(app_sim(app));
   const Playback *playback = settings->demo->playback;
   int64_t step = sim_step(app_sim(app));
   ColourScale scale = settings->scene->scale(&settings->problem);
-  view->scale.map = scale.map;
-  view->scale.low = scale.low;
-  view->scale.high = scale.high;
-  view->unit = settings->demo->unit;
-  view->played = playback ? (double)step / (double)loop_steps(settings) : -1;
-  TEXT_SET(view->progress, "%s", app->paused ? "paused  ·  " : "");
+  view->legend.scale.map = scale.map;
+  view->legend.scale.low = scale.low;
+  view->legend.scale.high = scale.high;
+  view->legend.unit = settings->demo->unit;
+  view->timeline = playback ? (double)step / (double)loop_steps(settings) : -1;
+  TEXT_SET(view->progress.text, "%s", app->paused ? "paused  ·  " : "");
   if (playback)
-    TEXT_ADD(view->progress, "t = %.2f",
+    TEXT_ADD(view->progress.text, "t = %.2f",
              (double)step * settings->problem.parameters[playback->step_parameter]);
   else
-    TEXT_ADD(view->progress, "step %s", format_count(step).text);
+    TEXT_ADD(view->progress.text, "step %s", format_count(step).text);
 }
 
 static void source_view(const App *app, SourceView *view) {
@@ -59,7 +59,8 @@ void app_view(const App *app, Extent window, const char *path, const char *why_s
   view->window = window;
   view->field = settings->problem.size;
   view->text_scale = app->text_scale;
-  view->show_source = app->show_source;
+  view->side = app->side;
+  view->racing = app->race.rival;
   view->show_help = app->show_help;
   view->show_timings = app->show_timings;
   view->show_residual = settings->demo->residual;
@@ -67,13 +68,18 @@ void app_view(const App *app, Extent window, const char *path, const char *why_s
   header_view(app, path, why_slow, &view->header);
   readout_view(app, &view->readout);
   history_view(&stage->history, &stage->pinned, &view->history);
-  legend_view(app, &view->legend);
-  source_view(app, &view->source);
+  captions_view(app, view);
+  if (app->side == SIDE_SOURCE) source_view(app, &view->source);
+  if (app->side == SIDE_INSPECTOR) insight_inspector_view(&app->insight, &view->inspector);
+  if (app->side == SIDE_WHY) insight_why_view(&app->insight, view->readout.seconds, &view->why);
+  if (app->side == SIDE_SWEEP) memcpy(&view->sweep, &app->shown_sweep, sizeof view->sweep);
+  if (view->racing) race_view(&app->race, &view->race);
   memcpy(view->residual.points, stage->residuals.points, sizeof view->residual.points);
   view->residual.count = stage->residuals.count;
   view->residual.precision = settings->problem.precision;
   view->frame = app->figures.frame;
-  view->about = (AboutView){settings->demo->formula, settings->scene->summary};
+  view->about =
+      (AboutView){settings->demo->formula, settings->scene->summary, settings->variant->idea};
   view->help.count = keys_help(view->help.hints);
   view->footer.count = keys_footer(view->footer.hints);
   TEXT_SET(view->footer.status, "%s  ·  %s  ·  %s", settings->scene->name,
@@ -84,11 +90,21 @@ void app_view(const App *app, Extent window, const char *path, const char *why_s
     view->notice = app->notice;
 }
 
-void app_title(const App *app, char *title, size_t size) {
+Plan app_shown_plan(const App *app) {
   const Sim *sim = app_sim(app);
   const Settings *settings = sim_settings(sim);
+  if (sim_runs_variant(sim)) return *sim_plan(sim);
+  const Model *model = &app->insight.model;
+  if (settings->variant->own_shape && app->insight.known &&
+      model->settings.variant == settings->variant)
+    return model->plan;
+  return (Plan){.block = settings->block, .tile = settings->block};
+}
+
+void app_title(const App *app, char *title, size_t size) {
+  const Settings *settings = sim_settings(app_sim(app));
   text_format(title, size, "kernelglass: %s %s %s", settings->demo->name, settings->variant->name,
-              format_extent(sim_runs_variant(sim) ? sim_plan(sim)->block : settings->block).text);
+              format_extent(app_shown_plan(app).block).text);
 }
 
 Viewport app_viewport(const App *app, Rect area, double unit, Rect *place) {
@@ -96,7 +112,11 @@ Viewport app_viewport(const App *app, Rect area, double unit, Rect *place) {
   const Settings *settings = sim_settings(stage->sim);
   Viewport viewport = camera_viewport(&stage->camera, settings->problem.size, area, place);
   viewport.line_width = (float)fmax(round(0.9 * unit), 1);
-  if (app->show_grid)
-    viewport.tile = settings->variant->own_shape ? sim_plan(stage->sim)->tile : settings->block;
+  Extent tile = app_shown_plan(app).tile;
+  const ThreadFacts *thread = &app->insight.thread;
+  if (app->show_grid) viewport.tile = tile;
+  if (app->side == SIDE_INSPECTOR && app->insight.inspected)
+    viewport.marked = (Rect){thread->block_x * tile.width, thread->block_y * tile.height,
+                             tile.width, tile.height};
   return viewport;
 }

@@ -40,6 +40,20 @@ bool choose_block(const char *text, Extent *block, Error *error) {
   return true;
 }
 
+bool choose_cell(const char *text, Extent size, int *x, int *y, Error *error) {
+  const char *rest = text;
+  char first[32];
+  int64_t across, down;
+  parse_next_item(&rest, ",", first, sizeof first);
+  if (!rest) return FAIL(error, STATUS_BAD_INPUT, "--cell takes X,Y, such as 14,5, not '%s'", text);
+  if (!parse_integer("--cell's x", first, 0, size.width - 1, &across, error) ||
+      !parse_integer("--cell's y", rest, 0, size.height - 1, &down, error))
+    return false;
+  *x = (int)across;
+  *y = (int)down;
+  return true;
+}
+
 bool refuse_block_for(const Variant *variant, Error *error) {
   return FAIL(error, STATUS_BAD_INPUT,
               "--block does not apply to the %s variant, which chooses its own launch shape",

@@ -11,6 +11,7 @@ bool choose_settings(const Options *options, Settings *settings, Error *error);
 
 bool choose_size(const char *text, Extent *size, Error *error);
 bool choose_block(const char *text, Extent *block, Error *error);
+bool choose_cell(const char *text, Extent size, int *x, int *y, Error *error);
 // The one variant, block and size that the options name, if they do.
 bool choose_configuration(const Options *options, Settings *settings, Error *error);
 bool refuse_block_for(const Variant *variant, Error *error); // Always false.

@@ -20,6 +20,10 @@ static const struct {
     [COMMAND_BENCH] = {"bench", "bench DEMO",
                        "verify and time the variants; --variant, --block and --size take lists",
                        command_bench},
+    [COMMAND_SWEEP] = {"sweep", "sweep DEMO [--out DIR]",
+                       "time every power-of-two block shape, or lists as for bench", command_sweep},
+    [COMMAND_EXPLAIN] = {"explain", "explain DEMO [--cell X,Y]",
+                         "what a launch does on the hardware, and what limits it", command_explain},
     [COMMAND_LIST] = {"list", "list", "the demos with their scenes, variants and parameters",
                       command_list},
 };

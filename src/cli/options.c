@@ -10,8 +10,10 @@ enum {
   RUN = 1 << COMMAND_RUN,
   COMPARE = 1 << COMMAND_COMPARE,
   BENCH = 1 << COMMAND_BENCH,
-  TIMING = BENCH,
-  DEMO = RUN | TIMING,
+  SWEEP = 1 << COMMAND_SWEEP,
+  EXPLAIN = 1 << COMMAND_EXPLAIN,
+  TIMING = BENCH | SWEEP,
+  DEMO = RUN | TIMING | EXPLAIN,
   ALL = (1 << COMMAND_COUNT) - 1,
 };
 
@@ -33,9 +35,10 @@ static const struct {
     [OPTION_HEADLESS] = {"--headless", NULL, RUN, "run without a window"},
     [OPTION_STEPS] = {"--steps", "N", RUN, "stop after N steps"},
     [OPTION_STEPS_PER_FRAME] = {"--steps-per-frame", "K", RUN, "frame k holds k*K steps"},
-    [OPTION_OUT] = {"--out", "DIR", RUN, "the folder to write to"},
+    [OPTION_OUT] = {"--out", "DIR", RUN | SWEEP, "the folder to write to"},
     [OPTION_FORMAT] = {"--format", "LIST", RUN, "of png, npy and bin (png,npy)"},
-    [OPTION_FORCE] = {"--force", NULL, RUN, "replace an earlier run in that folder"},
+    [OPTION_FORCE] = {"--force", NULL, RUN | SWEEP,
+                      "replace an earlier run or sweep in that folder"},
     [OPTION_OVERLAY] = {"--overlay", NULL, RUN, "PNGs show the whole window"},
     [OPTION_WINDOW] = {"--window", "WxH", RUN, "the window's size"},
     [OPTION_KEYS] = {"--keys", "\"v Right Tab\"", RUN, "keys to press, one per frame"},
@@ -45,6 +48,10 @@ static const struct {
     [OPTION_RTOL] = {"--rtol", "X", COMPARE, "tolerance relative to each reference cell"},
     [OPTION_DIFF] = {"--diff", "PATH", COMPARE, "draw the difference: a .png file, or a folder"},
     [OPTION_COLD] = {"--cold", NULL, TIMING, "flush the L2 cache before each pass"},
+    [OPTION_FROM] = {"--from", "FILE.json", SWEEP,
+                     "draw a saved sweep, or 'recorded'; may be repeated"},
+    [OPTION_CELL] = {"--cell", "X,Y", RUN | EXPLAIN, "the cell whose thread is inspected"},
+    [OPTION_ARCH] = {"--arch", "sm_90", EXPLAIN, "model this GPU instead of measuring one"},
     [OPTION_JSON] = {"--json", NULL, ALL, "one JSON document on standard output"},
     [OPTION_HELP] = {"--help", NULL, ALL, "this text; after a command, that command's"},
     [OPTION_VERSION] = {"--version", NULL, ALL, "the version"},
@@ -79,6 +86,8 @@ static bool take_option(Options *options, int code, const char *argument, Error 
     return FAIL(error, STATUS_BAD_INPUT, "%s needs a value: %s %s", name, name,
                 table[option].value);
   options->values[option] = value;
+  if (option == OPTION_FROM)
+    return add_to(options->from, &options->from_count, MAX_ASSIGNMENTS, value, error);
   return option != OPTION_SET ||
          add_to(options->assignments, &options->assignment_count, MAX_ASSIGNMENTS, value, error);
 }

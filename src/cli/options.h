@@ -10,6 +10,8 @@ typedef enum CommandId {
   COMMAND_RUN,
   COMMAND_COMPARE,
   COMMAND_BENCH,
+  COMMAND_SWEEP,
+  COMMAND_EXPLAIN,
   COMMAND_LIST,
   COMMAND_COUNT
 } CommandId;
@@ -37,6 +39,9 @@ typedef enum OptionId {
   OPTION_RTOL,
   OPTION_DIFF,
   OPTION_COLD,
+  OPTION_FROM,
+  OPTION_CELL,
+  OPTION_ARCH,
   OPTION_JSON,
   OPTION_HELP,
   OPTION_VERSION,
@@ -49,6 +54,8 @@ typedef struct Options {
   const char *values[OPTION_COUNT]; // NULL if absent; "" for a flag that is present.
   const char *assignments[MAX_ASSIGNMENTS];
   int assignment_count;
+  const char *from[MAX_ASSIGNMENTS];
+  int from_count;
   const char *operands[MAX_OPERANDS];
   int operand_count;
   int argument_count;

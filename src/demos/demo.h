@@ -54,6 +54,9 @@ typedef struct Variant {
   const char *idea; // One sentence, true on any card.
   const char *kernel;
   bool own_shape; // It chooses its own blocks.
+  // Per cell, step and repeat (a kernel with its own shape has no repeats), as Nsight Compute
+  // counts them on sm_90. They feed the model only; bench/nsight.py prints the current ones.
+  double instructions[PRECISION_COUNT];
 } Variant;
 
 typedef struct Scene {
@@ -83,6 +86,7 @@ typedef struct Playback {
 // What one step must do at least, per cell.
 typedef struct Work {
   double bytes, operations;
+  double repeats; // The turns of a plain kernel's inner loop; 1 if it has none.
 } Work;
 
 // The plain answer, in doubles on the host: takes the buffers to their values after `steps` steps.

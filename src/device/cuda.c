@@ -2,6 +2,9 @@
 #include <cuda_runtime_api.h>
 #include <stdlib.h>
 #include <string.h>
+#if __has_include(<nvtx3/nvToolsExt.h>)
+#include <nvtx3/nvToolsExt.h>
+#endif
 
 #include "base/text.h"
 #include "device/device.h"
@@ -179,7 +182,18 @@ static bool cuda_replay(Device *device, Recording *recording, Error *error) {
   return succeeded(device, cudaGraphLaunch(recording->graph, device->stream), "launching", error);
 }
 
+// Some toolkits are installed without NVTX; then a profiler simply shows no ranges.
+static void cuda_label(const char *name) {
+#ifdef NVTX_VERSION
+  if (name)
+    nvtxRangePushA(name);
+  else
+    nvtxRangePop();
+#endif
+}
+
 static const DeviceOps cuda_ops = {
+    .label = cuda_label,
     .close = cuda_close,
     .free_bytes = cuda_free_bytes,
     .allocate = cuda_allocate,
@@ -233,8 +247,21 @@ static bool read_facts(Device *device, int index, Error *error) {
   facts->max_grid = (Extent){card.maxGridSize[0], card.maxGridSize[1]};
   facts->max_shared_per_block = card.sharedMemPerBlockOptin;
   facts->shared_per_processor = card.sharedMemPerMultiprocessor;
+  facts->reserved_shared_per_block = card.reservedSharedMemPerBlock;
+  facts->threads_per_processor = card.maxThreadsPerMultiProcessor;
+  facts->blocks_per_processor = card.maxBlocksPerMultiProcessor;
+  facts->registers_per_processor = card.regsPerMultiprocessor;
   facts->architecture = card.major * 10 + card.minor;
-  return true;
+  // CUDA 13 has these two only as attributes.
+  int kilohertz = 0, watchdog = 0;
+  bool ok =
+      succeeded(device, cudaDeviceGetAttribute(&kilohertz, cudaDevAttrClockRate, index),
+                "reading the card's clock", error) &&
+      succeeded(device, cudaDeviceGetAttribute(&watchdog, cudaDevAttrKernelExecTimeout, index),
+                "reading the card's time limit", error);
+  facts->clock_hertz = 1e3 * kilohertz;
+  facts->watchdog = watchdog;
+  return ok;
 }
 
 static bool create_queue(CudaDevice *cuda, Error *error) {

@@ -26,6 +26,15 @@ Recording *device_record(Device *device, const Kernel *kernel, const Launch *lau
   return NULL;
 }
 
+void device_begin_range(const Device *device, const char *name) {
+  if (device->ops->label) device->ops->label(name);
+}
+
+bool device_end_range(const Device *device, bool result) {
+  if (device->ops->label) device->ops->label(NULL);
+  return result;
+}
+
 bool device_wait(Device *device, Error *error) {
   double seconds;
   return device->ops->mark(device, MARK_END, error) &&

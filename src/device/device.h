@@ -40,6 +40,8 @@ typedef struct DeviceOps {
   Recording *(*end_recording)(Device *device, Error *error);
   bool (*replay)(Device *device, Recording *recording, Error *error);
   void (*release_recording)(Device *device, Recording *recording);
+  // Begins a named range for profilers or, with NULL, ends the last one. Optional.
+  void (*label)(const char *name);
 } DeviceOps;
 
 struct Device {
@@ -58,6 +60,8 @@ bool device_launch(Device *device, const Kernel *kernel, Launch launch, Error *e
 // Only on a device that can replay.
 Recording *device_record(Device *device, const Kernel *kernel, const Launch *launches, int count,
                          Error *error);
+void device_begin_range(const Device *device, const char *name);
+bool device_end_range(const Device *device, bool result); // Returns `result`.
 bool device_wait(Device *device, Error *error);
 const char *device_kind_name(DeviceKind kind);
 

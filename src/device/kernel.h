@@ -17,8 +17,14 @@ typedef struct DeviceFacts {
   // The CPU reports the limits that every CUDA card has, so it accepts the same block shapes.
   int max_threads_per_block;
   Extent max_grid;
-  size_t max_shared_per_block, shared_per_processor;
-  int architecture;                    // 90 for sm_90; 0 on the CPU.
+  size_t max_shared_per_block;
+
+  // The rest is 0 on the CPU.
+  size_t shared_per_processor, reserved_shared_per_block;
+  int threads_per_processor, blocks_per_processor, registers_per_processor;
+  double clock_hertz;
+  bool watchdog;    // It drives a display, which kills a kernel that runs for seconds.
+  int architecture; // 90 for sm_90.
   int driver_version, toolkit_version; // 13000 for CUDA 13.0.
 } DeviceFacts;
 
@@ -39,6 +45,7 @@ typedef struct Launch {
 // How a kernel would carry out a launch.
 typedef struct Plan {
   const void *function; // The __global__ function that does most of the work.
+  const char *function_name;
   Extent block, grid;
   Extent tile; // The cells that one block writes.
   size_t shared_bytes, scratch_bytes;

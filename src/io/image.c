@@ -11,8 +11,9 @@ enum { MOST_PIXELS_PER_BYTE = 1032 * 8 };
 
 typedef struct RowSource {
   Extent size;
-  const Image *image; // Either this,
-  const Array *field; // or these three.
+  const char *description; // Optional.
+  const Image *image;      // Either this,
+  const Array *field;      // or these three.
   ColourScale scale;
   ColourMap map;
 } RowSource;
@@ -47,6 +48,10 @@ static void write_rows(png_structp png, png_infop info, const RowSource *source,
   // Several times faster than the defaults, for slightly larger files.
   png_set_compression_level(png, 1);
   png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_NONE);
+  png_text text = {.compression = PNG_ITXT_COMPRESSION_NONE,
+                   .key = "Description",
+                   .text = (char *)source->description};
+  if (text.text) png_set_text(png, info, &text, 1);
   png_write_info(png, info);
   for (int y = 0; y < source->size.height; y++) {
     png_bytep byte = row;
@@ -86,8 +91,13 @@ static bool write_png(FILE *stream, const void *content) {
   return ok;
 }
 
+bool image_write_described_png(const char *path, const Image *image, const char *description,
+                               Error *error) {
+  return file_write(path, write_png, &(RowSource){image->size, description, .image = image}, error);
+}
+
 bool image_write_png(const char *path, const Image *image, Error *error) {
-  return file_write(path, write_png, &(RowSource){.size = image->size, .image = image}, error);
+  return image_write_described_png(path, image, NULL, error);
 }
 
 bool field_write_png(const char *path, const Array *field, ColourScale scale, Error *error) {

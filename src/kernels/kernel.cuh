@@ -35,11 +35,21 @@ static inline size_t tile_bytes(dim3 block) {
   return sizeof(real) * (block.x + 2) * (block.y + 2);
 }
 
-static inline Plan plan_tiles(const void *function, Extent size,
+struct Function {
+  const void *address;
+  const char *name;
+};
+#define FUNCTION(...)                                                \
+  Function {                                                         \
+    (const void *)(__VA_ARGS__), #__VA_ARGS__                        \
+  }
+
+static inline Plan plan_tiles(Function function, Extent size,
                               Extent block, Extent tile) {
   dim3 grid = blocks_to_cover(size, to_dim3(tile));
   Plan plan = {};
-  plan.function = function;
+  plan.function = function.address;
+  plan.function_name = function.name;
   plan.block = block;
   plan.tile = tile;
   plan.grid = {(int)grid.x, (int)grid.y};
@@ -54,7 +64,7 @@ static inline Plan plan_tiles(const void *function, Extent size,
 // For a kernel with one thread per cell, in blocks the user chooses.
 #define EXPORT_KERNEL(function, run, shared_bytes_for)               \
   static Plan plan(const Launch *job) {                              \
-    Plan result = plan_tiles((const void *)(function), job->size,    \
+    Plan result = plan_tiles(FUNCTION(function), job->size,          \
                              job->block, job->block);                \
     result.shared_bytes = shared_bytes_for(to_dim3(job->block));     \
     return result;                                                   \

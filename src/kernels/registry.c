@@ -1,27 +1,80 @@
+// The build writes the three lists that are included here.
 #include "kernels/registry.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-// The build writes kernel_list.h: one KERNEL(symbol) line for each
-// .cu file.
+#include "base/text.h"
+
+// NOLINTBEGIN(readability-duplicate-include)
 #define KERNEL(symbol) extern const Kernel symbol##_f32, symbol##_f64;
+#include "host_list.h"
 #include "kernel_list.h"
 #undef KERNEL
 
-static const Kernel *const kernels[][PRECISION_COUNT] = {
+typedef const Kernel *const KernelPair[PRECISION_COUNT];
+
 #define KERNEL(symbol) {&symbol##_f32, &symbol##_f64},
+static KernelPair cuda_kernels[] = {
 #include "kernel_list.h"
-#undef KERNEL
     {NULL, NULL}};
+static KernelPair host_kernels[] = {
+#include "host_list.h"
+    {NULL, NULL}};
+// NOLINTEND(readability-duplicate-include)
+
+static const struct {
+  const char *mangled_name;
+  int architecture, registers;
+  size_t shared_bytes;
+} built[] = {
+#define BUILT(...) {__VA_ARGS__},
+#include "built_list.h"
+    {NULL, 0, 0, 0}};
+
+static const Kernel *find(KernelPair *kernels, const char *name,
+                          Precision precision) {
+  for (; (*kernels)[precision]; kernels++)
+    if (strcmp((*kernels)[precision]->name, name) == 0)
+      return (*kernels)[precision];
+  return NULL;
+}
 
 const Kernel *cuda_kernel_at(int index, Precision precision) {
-  return kernels[index][precision];
+  return cuda_kernels[index][precision];
 }
 
 const Kernel *cuda_kernel_find(const char *name,
                                Precision precision) {
-  for (int i = 0; kernels[i][precision]; i++)
-    if (strcmp(kernels[i][precision]->name, name) == 0)
-      return kernels[i][precision];
-  return NULL;
+  return find(cuda_kernels, name, precision);
+}
+
+const Kernel *host_kernel_find(const char *name,
+                               Precision precision) {
+  return find(host_kernels, name, precision);
+}
+
+int built_kernel_facts(const Kernel *kernel, const Plan *plan,
+                       Precision precision, int architecture,
+                       KernelFacts *facts) {
+  // A mangled name holds the namespace, then the function, each after
+  // its length.
+  int length = (int)strcspn(plan->function_name, "<");
+  char wanted[160];
+  TEXT_SET(wanted, "%s_%s%d%.*s", kernel->name,
+           precision_name(precision), length, length,
+           plan->function_name);
+  wanted[strcspn(wanted, "/")] = '_';
+  int nearest = 0;
+  for (int i = 0; built[i].mangled_name; i++) {
+    if (!strstr(built[i].mangled_name, wanted)) continue;
+    if (nearest && abs(built[i].architecture - architecture) >=
+                       abs(nearest - architecture))
+      continue;
+    nearest = built[i].architecture;
+    *facts =
+        (KernelFacts){.registers = built[i].registers,
+                      .static_shared_bytes = built[i].shared_bytes};
+  }
+  return nearest;
 }

@@ -1,5 +1,5 @@
-// The CUDA kernels of this build. Each .cu file holds one, named
-// after the file: "heat/naive".
+// The kernels of this build. Each .cu file holds one, named after the
+// file: "heat/naive".
 #pragma once
 
 #include "device/kernel.h"
@@ -8,3 +8,14 @@
 const Kernel *cuda_kernel_find(const char *name, Precision precision);
 // Counting from 0 until it gives NULL.
 const Kernel *cuda_kernel_at(int index, Precision precision);
+
+// A variant's file compiled for the host, in every build. It plans as
+// the real one does, and only a Tracer can run it.
+const Kernel *host_kernel_find(const char *name, Precision precision);
+
+// What the CUDA compiler reported of the plan's function for the
+// nearest architecture that was built. Returns that architecture, or
+// 0 if none was. The limit on threads is left 0.
+int built_kernel_facts(const Kernel *kernel, const Plan *plan,
+                       Precision precision, int architecture,
+                       KernelFacts *facts);

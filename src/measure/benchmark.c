@@ -6,6 +6,7 @@
 #include "measure/sampler.h"
 #include "measure/verifier.h"
 
+#define WATCHDOG_SECONDS 1.0
 #define GPU_BATCH_SECONDS 2.5e-3
 #define CPU_BATCH_SECONDS 30e-3 // Longer than the scheduler's time slices.
 #define WARM_UP_SECONDS 30e-3   // For the clocks to come up after the pause of filling the scene.
@@ -29,6 +30,12 @@ struct Benchmark {
   Entry entries[];
 };
 
+void list_power_of_two_shapes(Extent shapes[POWER_OF_TWO_SHAPES]) {
+  for (int threads = 1024; threads >= 1; threads /= 2)
+    for (int width = threads; width >= 1; width /= 2)
+      *shapes++ = (Extent){width, threads / width};
+}
+
 static size_t flush_bytes(const Device *device) {
   return device->facts.cache_bytes ? 2 * device->facts.cache_bytes : 128 << 20;
 }
@@ -41,6 +48,8 @@ Benchmark *benchmark_create(Device *device, const Settings *settings, const Ceil
   if (!benchmark) return NULL;
   benchmark->ceilings = *ceilings;
   benchmark->options = options;
+  if (options.longest_launch <= 0 && device->facts.watchdog)
+    benchmark->options.longest_launch = WATCHDOG_SECONDS;
   benchmark->results = results;
   benchmark->count = count;
   bool on_cpu = device->facts.kind == DEVICE_CPU;
@@ -85,11 +94,23 @@ static bool verify(Benchmark *benchmark, Entry *entry, Result *result, Error *er
   const Plan *plan = sim_plan(sim);
   result->block = plan->block;
   result->steps_per_pass = plan->steps_per_pass;
-  result->registers = sim_kernel_facts(sim)->registers;
+  result->kernel = *sim_kernel_facts(sim);
   result->shared_bytes = plan->shared_bytes + sim_kernel_facts(sim)->static_shared_bytes;
 
+  double estimate = 0, longest = benchmark->options.longest_launch;
+  if (longest > 0 && !sim_estimate(sim, &estimate, error)) return false;
+  if (estimate * plan->least_steps > longest) {
+    result->outcome = OUTCOME_TOO_SLOW;
+    TEXT_SET(result->reason, "one launch would stall the display for about %s; try a smaller size",
+             format_duration(estimate * plan->least_steps).text);
+    return true;
+  }
+
   Verdict verdict;
-  if (!verifier_check(&benchmark->verifier, sim, &verdict, error)) return false;
+  device_begin_range(sim_device(sim), "verify");
+  if (!device_end_range(sim_device(sim),
+                        verifier_check(&benchmark->verifier, sim, &verdict, error)))
+    return false;
   entry->pace = verdict.seconds_per_step;
   result->outcome = verdict.passed ? OUTCOME_VERIFIED : OUTCOME_WRONG;
   if (!verdict.passed)

@@ -13,8 +13,14 @@ typedef struct Candidate {
 
 typedef struct BenchmarkOptions {
   int rounds;
-  bool cold; // Flush the cache before each pass, and time passes one by one.
+  bool cold;             // Flush the cache before each pass, and time passes one by one.
+  double longest_launch; // In seconds; 0 for no limit but the display's.
 } BenchmarkOptions;
+
+enum { SWEEP_ROUNDS = 5, POWER_OF_TWO_SHAPES = 66 };
+
+// Every block of up to 1,024 threads whose sides are powers of two, the largest first.
+void list_power_of_two_shapes(Extent shapes[POWER_OF_TWO_SHAPES]);
 
 typedef struct Benchmark Benchmark;
 

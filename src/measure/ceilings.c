@@ -7,21 +7,31 @@
 
 enum { REPEATS = 7, EMPTY_LAUNCHES = 256 };
 
-static bool time_copies(Device *device, char *memory, size_t bytes, double *seconds, Error *error) {
+// Some work to be timed: a copy if `bytes` is set, else a recording.
+typedef struct Probe {
+  char *memory;
+  size_t bytes;
+  Recording *recording;
+} Probe;
+
+static bool run_probe(Device *device, Probe probe, Error *error) {
+  return probe.bytes ? device->ops->copy(device, probe.memory + probe.bytes, probe.memory,
+                                         probe.bytes, error)
+                     : device->ops->replay(device, probe.recording, error);
+}
+
+// A GPU gets an untimed run before each timed one, so that it is never waiting for the host.
+static bool time_probe(Device *device, Probe probe, double *seconds, Error *error) {
   const DeviceOps *ops = device->ops;
-  // A GPU gets two copies in a row, and one before them so that it is never waiting for the host.
-  int lead = ops->replay ? 1 : 0, copies = 1 + lead;
   double samples[REPEATS];
-  bool ok = ops->fill(device, memory, 0x5a, 2 * bytes, error);
-  for (int i = 0; ok && i < REPEATS; i++) {
-    for (int copy = -lead; ok && copy < copies; copy++)
-      ok = (copy != 0 || ops->mark(device, MARK_BEGIN, error)) &&
-           ops->copy(device, memory + bytes, memory, bytes, error);
-    ok = ok && ops->mark(device, MARK_END, error) &&
-         ops->seconds_between(device, MARK_BEGIN, MARK_END, &samples[i], error);
-  }
-  if (ok) *seconds = summarise(samples, REPEATS).median / copies;
-  return ok;
+  for (int i = 0; i < REPEATS; i++)
+    if ((ops->replay && !run_probe(device, probe, error)) ||
+        !ops->mark(device, MARK_BEGIN, error) || !run_probe(device, probe, error) ||
+        !ops->mark(device, MARK_END, error) ||
+        !ops->seconds_between(device, MARK_BEGIN, MARK_END, &samples[i], error))
+      return false;
+  *seconds = fmax(summarise(samples, REPEATS).median, 1e-9);
+  return true;
 }
 
 // Well beyond the cache, or the copy would measure the cache.
@@ -34,34 +44,63 @@ static bool measure_copy(Device *device, double *rate, Error *error) {
   size_t bytes = (size_t)fmin(wanted, (double)available / 3) / 4096 * 4096;
   char *memory = bytes ? device->ops->allocate(device, 2 * bytes, error) : NULL;
   if (!memory) return !bytes || error->status == STATUS_BAD_INPUT;
-  double seconds = 0;
-  bool ok = time_copies(device, memory, bytes, &seconds, error);
+  double seconds;
+  bool ok = device->ops->fill(device, memory, 0x5a, 2 * bytes, error) &&
+            time_probe(device, (Probe){memory, bytes, NULL}, &seconds, error);
   device->ops->release(device, memory);
-  if (ok && seconds > 0) *rate = 2 * (double)bytes / seconds;
+  if (ok) *rate = 2 * (double)bytes / seconds;
   return ok;
 }
 
-static bool measure_launch(Device *device, double *seconds, Error *error) {
-  const DeviceOps *ops = device->ops;
-  const Kernel *empty = cuda_kernel_find("field/empty", PRECISION_F32);
-  Launch launches[EMPTY_LAUNCHES] = {0};
-  Recording *batch = device_record(device, empty, launches, EMPTY_LAUNCHES, error);
-  if (!batch) return false;
-  double samples[REPEATS];
-  bool ok = true;
-  for (int i = 0; ok && i < REPEATS; i++)
-    ok = ops->replay(device, batch, error) && ops->mark(device, MARK_BEGIN, error) &&
-         ops->replay(device, batch, error) && ops->mark(device, MARK_END, error) &&
-         ops->seconds_between(device, MARK_BEGIN, MARK_END, &samples[i], error);
-  ops->release_recording(device, batch);
-  if (ok) *seconds = summarise(samples, REPEATS).median / EMPTY_LAUNCHES;
+// How many of `size`'s units a second the kernel gets through.
+static bool measure_kernel(Device *device, const char *name, Precision precision, Launch launch,
+                           int count, double *rate, Error *error) {
+  Launch launches[EMPTY_LAUNCHES];
+  for (int i = 0; i < count; i++)
+    launches[i] = launch;
+  Recording *batch =
+      device_record(device, cuda_kernel_find(name, precision), launches, count, error);
+  double seconds;
+  bool ok = batch && time_probe(device, (Probe){.recording = batch}, &seconds, error);
+  device->ops->release_recording(device, batch);
+  if (ok) *rate = count * (double)extent_area(launch.size) / seconds;
+  return ok;
+}
+
+static bool measure_gpu(Device *device, Ceilings *ceilings, Error *error) {
+  const size_t word = 16, granule = 512 * word;
+  size_t bytes = (device->facts.cache_bytes / 8 / granule + 1) * granule;
+  char *memory = device->ops->allocate(device, 2 * bytes, error);
+  if (!memory) return false;
+  Launch one = {.size = {1, 1}}, many = {.size = {1 << 18, 1}};
+  Launch copy = {.in = {memory}, .out = {memory + bytes}, .size = {(int)(bytes / word), 128}};
+  Launch arithmetic = {.out = {memory}, .size = {4096 * device->facts.processors, 1 << 12}};
+  double launches = 1;
+  bool ok =
+      measure_kernel(device, "field/empty", PRECISION_F32, one, EMPTY_LAUNCHES, &launches, error) &&
+      measure_kernel(device, "field/empty", PRECISION_F32, many, 4, &ceilings->blocks_per_second,
+                     error) &&
+      measure_kernel(device, "field/cache_copy", PRECISION_F32, copy, 2,
+                     &ceilings->cache_bytes_per_second, error);
+  for (Precision precision = 0; ok && precision < PRECISION_COUNT; precision++) {
+    double *rate = &ceilings->operations_per_second[precision];
+    ok = measure_kernel(device, "field/multiply_add", precision, arithmetic, 4, rate, error);
+    *rate *= 2;
+  }
+  device->ops->release(device, memory);
+  ceilings->launch_seconds = 1 / launches;
+  ceilings->cache_bytes_per_second *= 2 * (double)word;
   return ok;
 }
 
 bool ceilings_measure(Device *device, Ceilings *ceilings, Error *error) {
   *ceilings = (Ceilings){0};
   return measure_copy(device, &ceilings->copy_bytes_per_second, error) &&
-         (!device->ops->replay || measure_launch(device, &ceilings->launch_seconds, error));
+         (device->facts.kind != DEVICE_CUDA || measure_gpu(device, ceilings, error));
+}
+
+bool fits_in_cache(const Settings *settings, const DeviceFacts *device) {
+  return sim_bytes_needed(settings) <= (double)device->cache_bytes;
 }
 
 Rates rates_of(const Sim *sim, const Ceilings *ceilings, double seconds_per_step) {
@@ -74,7 +113,7 @@ Rates rates_of(const Sim *sim, const Ceilings *ceilings, double seconds_per_step
       .bytes = cells * work.bytes,
       .operations = cells * work.operations,
       .effective = per_pass > 1 || settings->variant->own_shape || !sim_runs_variant(sim),
-      .fits_in_cache = sim_bytes_needed(settings) <= (double)sim_device(sim)->facts.cache_bytes,
+      .fits_in_cache = fits_in_cache(settings, &sim_device(sim)->facts),
       .launch_bound = 2 * ceilings->launch_seconds >= seconds_per_step * per_pass,
   };
 }

@@ -5,7 +5,11 @@
 
 typedef struct Ceilings {
   double copy_bytes_per_second; // Read plus written. 0 if there was no memory to measure it in.
-  double launch_seconds;        // Of an empty kernel in a recorded batch; 0 on the CPU.
+  // The rest is 0 on the CPU.
+  double cache_bytes_per_second; // Of a copy that stays in L2.
+  double launch_seconds;         // Of an empty kernel in a recorded batch.
+  double blocks_per_second;      // Started, by an empty kernel.
+  double operations_per_second[PRECISION_COUNT];
 } Ceilings;
 
 bool ceilings_measure(Device *device, Ceilings *ceilings, Error *error);
@@ -19,4 +23,5 @@ typedef struct Rates {
   bool launch_bound; // An empty launch takes at least half as long as a pass.
 } Rates;
 
+bool fits_in_cache(const Settings *settings, const DeviceFacts *device);
 Rates rates_of(const Sim *sim, const Ceilings *ceilings, double seconds_per_step);

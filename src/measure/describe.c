@@ -25,14 +25,14 @@ json_t *describe_settings(const Settings *settings) {
 }
 
 static json_t *describe_version(int version) {
-  return json_sprintf("%d.%d", version / 1000, version % 1000 / 10);
+  return version ? json_sprintf("%d.%d", version / 1000, version % 1000 / 10) : json_null();
 }
 
 json_t *describe_device(const DeviceFacts *device) {
-  json_t *common =
-      json_pack("{ss so sI sI}", "kind", device_kind_name(device->kind), "name",
-                document_text(device->name), "cache_bytes", (json_int_t)device->cache_bytes,
-                "memory_bytes", (json_int_t)device->memory_bytes);
+  json_t *common = json_pack(
+      "{ss so sI so}", "kind", device_kind_name(device->kind), "name", document_text(device->name),
+      "cache_bytes", (json_int_t)device->cache_bytes, "memory_bytes",
+      device->memory_bytes ? json_integer((json_int_t)device->memory_bytes) : json_null());
   if (device->kind == DEVICE_CPU)
     return document_merge(common, json_pack("{si}", "threads", device->processors));
   return document_merge(common,

@@ -6,6 +6,7 @@
 typedef enum Outcome {
   OUTCOME_WAITING,
   OUTCOME_ILLEGAL,  // It cannot be launched.
+  OUTCOME_TOO_SLOW, // One launch would stall the window or the display, so it was not run.
   OUTCOME_WRONG,    // It failed verification, and so has no time.
   OUTCOME_VERIFIED, // `seconds` is 0 until the first timing.
 } Outcome;
@@ -16,10 +17,11 @@ typedef struct Result {
   Extent block; // The kernel's own if it chooses; 0 on the CPU.
   bool own_shape;
   Outcome outcome;
-  char reason[200]; // Why it is illegal or wrong.
+  char reason[200]; // Why it has no time.
 
-  int steps_per_pass, registers;
-  size_t shared_bytes;
+  int steps_per_pass;
+  KernelFacts kernel;
+  size_t shared_bytes;    // Static and dynamic.
   double seconds, spread; // Per step: the median, and the interquartile range as a share of it.
   Rates rates;
   int rank; // From 1, among the shapes of its variant and size. Ties share a rank.

@@ -37,7 +37,11 @@ bool sampler_advance(Sampler *sampler, Sim *sim, int64_t steps, Error *error) {
   int64_t computed = sim_settings(sim)->demo->playback ? 1 : steps;
   bool whole = sim_step(sim) % least == 0 && steps % least == 0;
   bool long_enough = (double)computed * sampler->pace >= SAMPLE_SECONDS;
-  sampler->pending = SAMPLER_IDLE;
+  // Moving sources cut the timed stretch short; on a tiny grid a rehearsal is timed instead.
+  if (sim_settings(sim)->scene->sources &&
+      SOURCE_MOVE_STEPS * sampler->pace < LEAST_STRETCH_SECONDS)
+    long_enough = false;
+  sampler->pending = SAMPLER_UNEVEN;
   if (whole) sampler->pending = long_enough ? SAMPLER_SAMPLING : SAMPLER_PACING;
   return sim_advance(sim, steps, error);
 }
@@ -53,16 +57,21 @@ bool sampler_rehearse(Sampler *sampler, Sim *sim, Error *error) {
 
 bool sampler_collect(Sampler *sampler, Sim *sim, double *sample, Error *error) {
   bool sampling = sampler->pending == SAMPLER_SAMPLING, idle = sampler->pending == SAMPLER_IDLE;
+  bool uneven = sampler->pending == SAMPLER_UNEVEN; // Part of a pass costs as much as a whole one.
   sampler->pending = SAMPLER_IDLE;
   *sample = 0;
   if (idle) return device_wait(sim_device(sim), error);
   Timing timing;
   if (!sim_timing(sim, &timing, error)) return false;
+  sampler->last_seconds = timing.total_seconds;
+  if (uneven) return true;
   // Smoothed in proportion, so that one stalled frame does not halt the next.
   double pace = fmax(timing.total_seconds / (double)timing.total_steps, 1e-9);
   sampler->pace = sampler->taken < 0 ? pace : sqrt(sampler->pace * pace);
 
-  if (!sampling || timing.seconds < LEAST_STRETCH_SECONDS || sampler->taken++ < 0) return true;
+  // Judged by its steps, not its time, or only the slow samples would be kept.
+  bool too_short = (double)timing.steps * sampler->pace < LEAST_STRETCH_SECONDS / 2;
+  if (!sampling || too_short || sampler->taken++ < 0) return true;
   *sample = timing.seconds / (double)timing.steps;
   sampler->samples[(sampler->taken - 1) % SAMPLER_WINDOW] = *sample;
   return true;

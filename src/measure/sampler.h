@@ -7,10 +7,11 @@
 enum { SAMPLER_WINDOW = 31 };
 
 typedef struct Sampler {
-  double pace; // Seconds per step with everything included, for planning only.
+  double pace;         // Seconds per step with everything included, for planning only.
+  double last_seconds; // That the last advance took, if nothing was rehearsed after it.
   double samples[SAMPLER_WINDOW];
   int64_t taken; // Negative while warming up.
-  enum { SAMPLER_IDLE, SAMPLER_PACING, SAMPLER_SAMPLING } pending;
+  enum { SAMPLER_IDLE, SAMPLER_UNEVEN, SAMPLER_PACING, SAMPLER_SAMPLING } pending;
 } Sampler;
 
 // Forgets all samples. `estimate` is seconds per step, from sim_estimate.

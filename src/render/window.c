@@ -63,7 +63,7 @@ static bool window_paint_field(Display *display, int slot, Sim *sim, const Viewp
   Window *window = (Window *)display;
   bool on_gpu = sim_device(sim)->facts.kind == DEVICE_CUDA;
   if (on_gpu && window->options.present != PRESENT_COPY && !window->interop_failed) {
-    display->path = "mapped pixel buffer";
+    if (slot == 0) display->path = "mapped pixel buffer";
     if (field_texture_map(&window->fields[slot], sim, viewport, error)) return true;
     // Tried once: it fails the same way every time, with whatever code.
     window->interop_failed = true;
@@ -72,7 +72,7 @@ static bool window_paint_field(Display *display, int slot, Sim *sim, const Viewp
       return FAIL(error, STATUS_FAILURE, "--present interop is not possible: %s",
                   display->why_slow);
   }
-  display->path = on_gpu ? "copied through the host" : "uploaded pixels";
+  if (slot == 0) display->path = on_gpu ? "copied through the host" : "uploaded pixels";
   return field_texture_copy(&window->fields[slot], sim, viewport, error);
 }
 

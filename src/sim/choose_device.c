@@ -29,7 +29,7 @@ Device *gpu_open(int index, Error *error) {
   Device *device = cuda_device_open(index, error);
   if (!device) return NULL;
   const Kernel *probe = cuda_kernel_find("field/empty", PRECISION_F32);
-  Launch launch = {.device = &device->facts};
+  Launch launch = {.size = {1, 1}, .device = &device->facts};
   Plan plan = probe->plan(&launch);
   KernelFacts facts;
   if (device->ops->prepare(device, &plan, &facts, error) &&

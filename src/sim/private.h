@@ -9,6 +9,7 @@ struct Sim {
   const Kernel *kernel;
   Plan plan;
   KernelFacts kernel_facts;
+  char range_name[64]; // What a profiler shows its steps as.
 
   void *buffers[MAX_BUFFERS][2]; // Only a state buffer has a second copy.
   int current;                   // The copy that holds the state.

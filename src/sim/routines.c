@@ -98,6 +98,7 @@ bool sim_colour(Sim *sim, const Viewport *viewport, uint32_t *pixels, Error *err
                    .contours = (float)scene->contours,
                    .outlines = scene->outlines,
                    .tile = viewport->tile,
+                   .marked = viewport->marked,
                    .line_width = viewport->line_width};
   return sim_run_routine(sim, &colour_routine, reading_state(sim, pixels, &job), error);
 }

@@ -1,5 +1,6 @@
 // A simulation's life: its memory and its choice of kernel.
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/os.h"
 #include "base/text.h"
@@ -77,8 +78,9 @@ bool sim_run_routine(Sim *sim, const Routine *routine, Launch launch, Error *err
   const Kernel *kernel =
       routine_kernel(routine, sim->device->facts.kind, sim->settings.problem.precision);
   launch.size = sim->settings.problem.size;
-  return kernel ? device_launch(sim->device, kernel, launch, error)
-                : kernel_missing(routine->cuda, error);
+  if (!kernel) return kernel_missing(routine->cuda, error);
+  device_begin_range(sim->device, strchr(routine->cuda, '/') + 1);
+  return device_end_range(sim->device, device_launch(sim->device, kernel, launch, error));
 }
 
 static bool ensure_scratch(Sim *sim, size_t bytes, Error *error) {
@@ -123,6 +125,8 @@ bool sim_select(Sim *sim, const Variant *variant, Extent block, Error *error) {
   sim->kernel = kernel;
   sim->plan = plan;
   sim->kernel_facts = facts;
+  TEXT_SET(sim->range_name, "%s %s %s", sim->settings.demo->name, variant->name,
+           format_extent(plan.block).text);
   return true;
 }
 

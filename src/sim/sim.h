@@ -31,6 +31,7 @@ typedef struct Viewport {
   Extent pixels;
   double left, top, cells_per_pixel;
   Extent tile; // Of the block grid; 0 for none.
+  Rect marked; // The inspected block, in cells; empty for none.
   float line_width;
 } Viewport;
 

@@ -61,8 +61,7 @@ static bool run_stretch(Sim *sim, int64_t end, Error *error) {
   return true;
 }
 
-bool sim_advance(Sim *sim, int64_t steps, Error *error) {
-  if (sim->settings.demo->playback) return sim_seek(sim, sim->step + steps, error);
+static bool advance(Sim *sim, int64_t steps, Error *error) {
   bool moving = sim->settings.scene->sources && !sim->sources_still;
   if (worth_recording(sim, moving ? min_int64(steps, SOURCE_MOVE_STEPS) : steps) &&
       !(record(sim, &sim->batches[0], 0, true, error) &&
@@ -84,6 +83,12 @@ bool sim_advance(Sim *sim, int64_t steps, Error *error) {
   return mark(sim, MARK_END, error);
 }
 
+bool sim_advance(Sim *sim, int64_t steps, Error *error) {
+  if (sim->settings.demo->playback) return sim_seek(sim, sim->step + steps, error);
+  device_begin_range(sim->device, sim->range_name);
+  return device_end_range(sim->device, advance(sim, steps, error));
+}
+
 bool sim_seek(Sim *sim, int64_t step, Error *error) {
   if (!settings_check(&sim->settings, step, error)) return false;
   sim->step = step;
@@ -97,12 +102,13 @@ bool sim_rehearse(Sim *sim, int64_t steps, Error *error) {
     return false;
 
   sim->timed_steps = sim->total_steps = steps;
+  device_begin_range(sim->device, sim->range_name);
   bool ok = mark(sim, MARK_BEGIN, error) && mark(sim, MARK_TIMED, error);
   for (; ok && sim->rehearsal && steps >= batch_steps(sim); steps -= batch_steps(sim))
     ok = sim->device->ops->replay(sim->device, sim->rehearsal, error);
   for (int per_pass = sim->plan.steps_per_pass; ok && steps > 0; steps -= per_pass)
     ok = run_pass(sim, sim->current, (int)min_int64(steps, per_pass), sim->step, error);
-  return ok && mark(sim, MARK_END, error);
+  return device_end_range(sim->device, ok && mark(sim, MARK_END, error));
 }
 
 bool sim_timing(Sim *sim, Timing *timing, Error *error) {

@@ -2,6 +2,34 @@
 
 #include <math.h>
 
+Canvas canvas_on_image(Image *image, double pixels_per_unit, const Fonts *fonts) {
+  Extent size = image->size;
+  cairo_surface_t *surface = cairo_image_surface_create_for_data(
+      (unsigned char *)image->pixels, CAIRO_FORMAT_ARGB32, size.width, size.height,
+      size.width * (int)sizeof(uint32_t));
+  Canvas canvas = {.cairo = cairo_create(surface),
+                   .fonts = fonts,
+                   .width = size.width / pixels_per_unit,
+                   .height = size.height / pixels_per_unit};
+  cairo_surface_destroy(surface);
+  cairo_scale(canvas.cairo, pixels_per_unit, pixels_per_unit);
+  // Unhinted metrics make a width proportional to the size, at any resolution.
+  cairo_font_options_t *options = cairo_font_options_create();
+  cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
+  cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_SLIGHT);
+  cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+  cairo_set_font_options(canvas.cairo, options);
+  cairo_font_options_destroy(options);
+  return canvas;
+}
+
+bool canvas_finish(Canvas *canvas, Error *error) {
+  cairo_status_t status = cairo_status(canvas->cairo);
+  cairo_destroy(canvas->cairo);
+  return status == CAIRO_STATUS_SUCCESS ||
+         FAIL(error, STATUS_FAILURE, "Cairo could not draw: %s", cairo_status_to_string(status));
+}
+
 void canvas_colour(Canvas *canvas, uint32_t rgb, double opacity) {
   cairo_set_source_rgba(canvas->cairo, (rgb >> 16 & 255) / 255.0, (rgb >> 8 & 255) / 255.0,
                         (rgb & 255) / 255.0, opacity);

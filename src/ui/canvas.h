@@ -3,6 +3,7 @@
 
 #include <cairo.h>
 
+#include "io/image.h"
 #include "ui/view.h"
 
 // 0xRRGGBB
@@ -19,6 +20,9 @@ enum {
   COLOUR_GOOD = 0x6fe3a1,
   COLOUR_BAD = 0xff7d7d,
   COLOUR_VIOLET = 0xc4a2ff,
+  COLOUR_FASTEST = 0x12a150,
+  COLOUR_INK = 0x14181f, // On paper.
+  COLOUR_FAINT_INK = 0x505a68,
 };
 
 enum { CARD_PADDING = 20, MAX_TARGETS = 96 };
@@ -50,6 +54,12 @@ typedef struct TextAudit {
   void *context;
 } TextAudit;
 
+// Takes each piece of text in place of Cairo.
+typedef struct TextWriter {
+  void (*write)(void *context, Style style, double x, double baseline, const char *text);
+  void *context;
+} TextWriter;
+
 typedef struct Targets {
   Target list[MAX_TARGETS]; // In the canvas's pixels.
   int count;
@@ -59,10 +69,15 @@ typedef struct Canvas {
   cairo_t *cairo;
   const Fonts *fonts;
   double width, height;
-  Targets *targets;       // Optional.
-  const TextAudit *audit; // Optional.
+  Targets *targets;              // Optional.
+  const TextAudit *audit;        // Optional.
+  const TextWriter *text_writer; // Optional.
   const char *name;
 } Canvas;
+
+// A canvas must be finished, which reports whatever went wrong inside Cairo.
+Canvas canvas_on_image(Image *image, double pixels_per_unit, const Fonts *fonts);
+bool canvas_finish(Canvas *canvas, Error *error);
 
 void canvas_colour(Canvas *canvas, uint32_t rgb, double opacity);
 void canvas_fill(Canvas *canvas, Box box, double radius, uint32_t rgb, double opacity);

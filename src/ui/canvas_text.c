@@ -32,16 +32,9 @@ void fonts_release(Fonts *fonts) {
     cairo_font_face_destroy(fonts->faces[i]);
 }
 
-// Unhinted metrics make a width proportional to the size, at any resolution.
 static void use_style(Canvas *canvas, Style style) {
-  cairo_font_options_t *options = cairo_font_options_create();
-  cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
-  cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_SLIGHT);
-  cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
-  cairo_set_font_options(canvas->cairo, options);
-  cairo_font_options_destroy(options);
   cairo_set_font_face(canvas->cairo, canvas->fonts->faces[style.font]);
-  cairo_set_font_size(canvas->cairo, style.size);
+  cairo_set_font_size(canvas->cairo, fmax(style.size, 1));
 }
 
 typedef struct Line {
@@ -71,6 +64,11 @@ double canvas_measure(Canvas *canvas, Style style, const char *text) {
 static double show_line(Canvas *canvas, Style style, double x, double baseline, const Line *line,
                         bool cut) {
   cairo_text_extents_t extents = extents_of(canvas, line);
+  if (canvas->text_writer) {
+    if (line->text[0])
+      canvas->text_writer->write(canvas->text_writer->context, style, x, baseline, line->text);
+    return extents.x_advance;
+  }
   x -= extents.x_advance * (style.align == ALIGN_RIGHT ? 1 : style.align == ALIGN_CENTRE ? 0.5 : 0);
   canvas_colour(canvas, style.colour, 1);
   cairo_move_to(canvas->cairo, x, baseline);
@@ -102,7 +100,8 @@ double canvas_text(Canvas *canvas, Style style, double x, double baseline, doubl
   if (width <= room) return show_line(canvas, style, x, baseline, &line, false);
   // In steps, since every new size fills the glyph cache anew.
   double share = floor(20 * room / width) / 20;
-  cairo_set_font_size(canvas->cairo, style.size * fmax(share, SMALLEST_SHARE));
+  style.size *= fmax(share, SMALLEST_SHARE);
+  use_style(canvas, style);
   if (share < SMALLEST_SHARE) line = cut_to_fit(canvas, &line, room);
   return show_line(canvas, style, x, baseline, &line, share < SMALLEST_SHARE);
 }

@@ -3,43 +3,37 @@
 
 #include "ui/panels.h"
 
-static void draw_colour_scale(Canvas *canvas, const LegendView *legend, Box pill) {
-  canvas_fill(canvas, pill, 9, COLOUR_STAGE, 0.8);
+void draw_legend(Canvas *canvas, const View *view) {
+  const LegendView *legend = &view->legend;
+  canvas_fill(canvas, (Box){0, 0, canvas->width, canvas->height}, 9, COLOUR_STAGE, 0.8);
   char low[32], high[48];
   TEXT_SET(low, "%.3g", legend->scale.low);
   TEXT_SET(high, "%.3g%s%s", legend->scale.high, *legend->unit ? " " : "", legend->unit);
   Style style = {FONT_PLAIN, 19, COLOUR_TEXT, ALIGN_LEFT};
-  double baseline = pill.y + 27, left = pill.x + 12, right = pill.x + pill.width - 12;
-  left += 8 + canvas_text(canvas, style, left, baseline, pill.width / 3, low);
+  double left = 12, right = canvas->width - 12;
+  left += 8 + canvas_text(canvas, style, left, 27, canvas->width / 3, low);
   style.align = ALIGN_RIGHT;
-  right -= 8 + canvas_text(canvas, style, right, baseline, pill.width / 3, high);
-  canvas_colour_bar(canvas, (Box){left, pill.y + 13, right - left, 14}, legend->scale.map);
+  right -= 8 + canvas_text(canvas, style, right, 27, canvas->width / 3, high);
+  canvas_colour_bar(canvas, (Box){left, 13, right - left, 14}, legend->scale.map);
 }
 
-void draw_legend(Canvas *canvas, const View *view) {
-  const LegendView *legend = &view->legend;
-  const double margin = 12;
-  Box pill = {margin, 10, fmin(300, canvas->width - 2 * margin), 40};
-  bool both = canvas->width > 440;
-  if (both) pill.width = fmin(pill.width, 0.48 * canvas->width);
-  draw_colour_scale(canvas, legend, pill);
+// This and the timeline change with every frame, so they are kept small.
+void draw_progress(Canvas *canvas, const View *view) {
+  Style style = {FONT_PLAIN, 19, COLOUR_TEXT, ALIGN_CENTRE};
+  // Rounded up, so that the pill does not breathe with every digit.
+  double width =
+      fmin(canvas->width, 30 * ceil(canvas_measure(canvas, style, view->progress.text) / 30) + 24);
+  canvas_fill(canvas, (Box){canvas->width - width, 0, width, canvas->height}, 9, COLOUR_STAGE, 0.8);
+  canvas_text(canvas, style, canvas->width - width / 2, 27, width - 20, view->progress.text);
+}
 
-  if (both) {
-    // Rounded up, so that the pill does not breathe with every digit.
-    Style style = {FONT_PLAIN, 19, COLOUR_TEXT, ALIGN_CENTRE};
-    double room = canvas->width - 3 * margin - pill.width;
-    pill.width = fmin(room, 30 * ceil(canvas_measure(canvas, style, legend->progress) / 30) + 24);
-    pill.x = canvas->width - margin - pill.width;
-    canvas_fill(canvas, pill, 9, COLOUR_STAGE, 0.8);
-    canvas_text(canvas, style, pill.x + pill.width / 2, pill.y + 27, pill.width - 20,
-                legend->progress);
-  }
-  if (legend->played < 0) return;
-  Box track = {0, canvas->height - 6, canvas->width, 6};
-  canvas_fill(canvas, track, 0, COLOUR_CHIP, 1);
-  track.width *= fmin(legend->played, 1);
+void draw_timeline(Canvas *canvas, const View *view) {
+  Box track = {0, 0, canvas->width, canvas->height};
+  canvas_colour(canvas, COLOUR_RULE, 1);
+  cairo_paint(canvas->cairo);
+  canvas_target(canvas, track, TARGET_TIMELINE, 0);
+  track.width *= fmin(view->timeline, 1);
   canvas_fill(canvas, track, 0, COLOUR_ACCENT, 1);
-  canvas_target(canvas, (Box){0, 0, canvas->width, canvas->height}, TARGET_TIMELINE, 0);
 }
 
 void draw_notice(Canvas *canvas, const View *view) {
@@ -63,9 +57,10 @@ void draw_about(Canvas *canvas, const View *view) {
               inner.x + (roomy ? inner.width / 2 : 0), top + size, inner.width,
               view->about.formula);
   top += 1.45 * size;
+  char words[400];
+  TEXT_SET(words, "%s\n%s", view->about.variant, view->about.scene);
   canvas_paragraph(canvas, (Style){FONT_PLAIN, roomy ? 24 : 20, COLOUR_MUTED, align},
-                   (Box){inner.x, top, inner.width, inner.y + inner.height + 6 - top},
-                   view->about.summary);
+                   (Box){inner.x, top, inner.width, inner.y + inner.height + 6 - top}, words);
 }
 
 void draw_help(Canvas *canvas, const View *view) {

@@ -54,8 +54,12 @@ static void draw_run(Canvas *canvas, const HistoryRun *run, const LogAxis *axis,
     cairo_line_to(canvas->cairo, slot.x + slot.width * i / max_int(run->count - 1, 1), y);
   }
   stroke(canvas, 2.5, colour);
-  canvas_text(canvas, (Style){FONT_BOLD, 21, colour, ALIGN_CENTRE}, middle, level - 10,
-              slot.width - 4, format_duration(run->median).text);
+  // On a patch of the card, since a noisy line may run through it.
+  Style style = {FONT_BOLD, 21, colour, ALIGN_CENTRE};
+  Label median = format_duration(run->median);
+  double width = fmin(canvas_measure(canvas, style, median.text) + 10, slot.width);
+  canvas_fill(canvas, (Box){middle - width / 2, level - 29, width, 25}, 4, COLOUR_CARD, 0.9);
+  canvas_text(canvas, style, middle, level - 10, slot.width - 4, median.text);
 }
 
 void draw_history(Canvas *canvas, const View *view) {

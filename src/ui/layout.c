@@ -15,7 +15,8 @@ enum {
   NOTICE = 150,
   SIDE_LEAST = 500,
   SIDE_MOST = 800,
-  SOURCE_WIDTH = 790,
+  SIDE_WIDE = 740,
+  RACE = 98,
   READOUT = 316,
   READOUT_BRIEF = 180,
 };
@@ -42,8 +43,10 @@ static Rect to_pixels(Frame frame, double unit) {
 static void stack_cards(Layout *layout, Frame column, Card *cards, int count) {
   double spare = column.height + GAP;
   int growing = 0, last = 0;
+  bool full = false;
   for (int i = 0; i < count; i++) {
-    cards[i].wanted = cards[i].wanted && cards[i].least + GAP <= spare;
+    full |= cards[i].wanted && cards[i].least + GAP > spare;
+    cards[i].wanted &= !full;
     if (!cards[i].wanted) continue;
     spare -= cards[i].least + GAP;
     growing += cards[i].grows;
@@ -59,24 +62,66 @@ static void stack_cards(Layout *layout, Frame column, Card *cards, int count) {
 }
 
 static void place_side(Layout *layout, const View *view, Frame side) {
-  bool charts = !view->show_source;
+  static const PanelId panels[] = {[SIDE_SOURCE] = PANEL_SOURCE,
+                                   [SIDE_INSPECTOR] = PANEL_INSPECTOR,
+                                   [SIDE_WHY] = PANEL_WHY,
+                                   [SIDE_SWEEP] = PANEL_SWEEP};
+  bool charts = view->side == SIDE_CHARTS;
   Card cards[] = {
       {PANEL_READOUT, true, charts ? READOUT : READOUT_BRIEF, false},
-      {PANEL_SOURCE, view->show_source, 120, true},
-      {PANEL_HISTORY, charts && view->show_timings, 140, true},
+      {panels[view->side], !charts, 120, true},
       {PANEL_RESIDUAL, charts && view->show_residual, 140, true},
+      {PANEL_HISTORY, charts && view->show_timings, 140, true},
       {PANEL_FRAME, charts && view->show_timings, 128, false},
-      {PANEL_ABOUT, charts, 108, false},
+      {PANEL_ABOUT, charts, 124, false},
   };
   stack_cards(layout, side, cards, COUNT_OF(cards));
 }
 
 // The field takes the width that its shape can use, and the side gets the rest, within bounds.
 static double side_width(const View *view, Frame body) {
-  double aspect = (double)view->field.width / view->field.height;
+  double aspect = (view->racing ? 2.0 : 1.0) * view->field.width / view->field.height;
   double rest = body.width - GAP - body.height * aspect;
-  double least = view->show_source ? fmin(SOURCE_WIDTH, 0.7 * body.width) : SIDE_LEAST;
+  double least = view->side == SIDE_CHARTS ? SIDE_LEAST : fmin(SIDE_WIDE, 0.7 * body.width);
   return clamp(rest, fmax(least, SIDE_LEAST), SIDE_MOST);
+}
+
+// The step goes beside the colour scale, or above it on a narrow stage.
+static void place_captions(Layout *layout, const View *view, Frame stage) {
+  const double inset = 12, pill = 40, unit = layout->unit;
+  bool stacked = stage.width < 440;
+  double width = fmin(300, stacked ? stage.width - 2 * inset : stage.width / 2 - 1.5 * inset);
+  double y = stage.y + stage.height - LEGEND + 8;
+  layout->panels[PANEL_LEGEND] = to_pixels((Frame){stage.x + inset, y, width, pill}, unit);
+  layout->panels[PANEL_PROGRESS] = to_pixels(
+      (Frame){stage.x + stage.width - inset - width, stacked ? y - pill - 6 : y, width, pill},
+      unit);
+  if (view->timeline >= 0)
+    layout->panels[PANEL_TIMELINE] =
+        to_pixels((Frame){stage.x, stage.y + stage.height - 10, stage.width, 10}, unit);
+  if (view->notice.text[0])
+    layout->panels[PANEL_NOTICE] = to_pixels(
+        (Frame){stage.x + GAP, stage.y + GAP, fmax(stage.width - 2 * GAP, SIDE_LEAST), NOTICE},
+        unit);
+}
+
+// Captions lie over the field's foot, unless there is room for them below.
+static void place_fields(Layout *layout, const View *view, Frame stage) {
+  Frame field = stage;
+  if (view->racing) field.width = (stage.width - GAP) / 2;
+  double natural = field.width * view->field.height / view->field.width;
+  if (natural <= stage.height - LEGEND || view->racing) field.height -= LEGEND;
+  if (view->racing) {
+    double spare = fmax(field.height - RACE - natural, 0);
+    layout->panels[PANEL_RACE] =
+        to_pixels((Frame){stage.x, stage.y + spare / 2, stage.width, RACE}, layout->unit);
+    field.y += RACE + spare / 2;
+    field.height -= RACE + spare;
+  }
+  layout->fields[0] = to_pixels(field, layout->unit);
+  if (!view->racing) return;
+  layout->fields[1] = layout->fields[0];
+  layout->fields[1].x = layout->stage.x + layout->stage.width - layout->fields[0].width;
 }
 
 Layout layout_for(const View *view) {
@@ -94,18 +139,9 @@ Layout layout_for(const View *view) {
   side.x += stage.width + GAP;
   place_side(&layout, view, side);
 
-  // The legend lies over the field's foot, unless there is room for it below.
-  Frame field = stage;
-  if (stage.width * view->field.height / view->field.width <= stage.height - LEGEND)
-    field.height -= LEGEND;
   layout.stage = to_pixels(stage, unit);
-  layout.field = to_pixels(field, unit);
-  layout.panels[PANEL_LEGEND] =
-      to_pixels((Frame){stage.x, stage.y + stage.height - LEGEND, stage.width, LEGEND}, unit);
+  place_fields(&layout, view, stage);
+  place_captions(&layout, view, stage);
   if (view->show_help) layout.panels[PANEL_HELP] = to_pixels(body, unit);
-  if (view->notice.text[0])
-    layout.panels[PANEL_NOTICE] = to_pixels(
-        (Frame){stage.x + GAP, stage.y + GAP, fmax(stage.width - 2 * GAP, SIDE_LEAST), NOTICE},
-        unit);
   return layout;
 }

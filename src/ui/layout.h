@@ -14,7 +14,13 @@ typedef enum PanelId {
   PANEL_FRAME,
   PANEL_ABOUT,
   PANEL_SOURCE,
+  PANEL_INSPECTOR,
+  PANEL_WHY,
+  PANEL_SWEEP,
   PANEL_LEGEND,
+  PANEL_PROGRESS,
+  PANEL_TIMELINE,
+  PANEL_RACE,
   PANEL_HELP,
   PANEL_NOTICE,
   PANEL_COUNT
@@ -23,7 +29,7 @@ typedef enum PanelId {
 typedef struct Layout {
   double unit;              // In pixels.
   Rect stage;               // The dark area behind the field and its legend,
-  Rect field;               // and the part of it that the field may fill.
+  Rect fields[2];           // and the parts of it that the field, and a race's rival, may fill.
   Rect panels[PANEL_COUNT]; // Empty if hidden.
 } Layout;
 

@@ -21,7 +21,10 @@ static const PanelKind kinds[PANEL_COUNT] = {
     [PANEL_RESIDUAL] = PANEL(residual, true), [PANEL_FRAME] = PANEL(frame, true),
     [PANEL_ABOUT] = PANEL(about, true),       [PANEL_SOURCE] = PANEL(source, true),
     [PANEL_LEGEND] = PANEL(legend, false),    [PANEL_HELP] = PANEL(help, true),
-    [PANEL_NOTICE] = PANEL(notice, false),
+    [PANEL_NOTICE] = PANEL(notice, false),    [PANEL_PROGRESS] = PANEL(progress, false),
+    [PANEL_TIMELINE] = PANEL(timeline, true), [PANEL_INSPECTOR] = PANEL(inspector, true),
+    [PANEL_WHY] = PANEL(why, true),           [PANEL_SWEEP] = PANEL(sweep, true),
+    [PANEL_RACE] = PANEL(race, false),
 };
 
 _Static_assert((int)PANEL_COUNT <= (int)MAX_LAYERS, "raise MAX_LAYERS");
@@ -61,22 +64,15 @@ static bool redraw(Overlay *overlay, PanelId id, const View *view, double unit, 
   Extent size = {panel->place.width, panel->place.height};
   if (!image_resize(&panel->image, size, error)) return false;
   if (!kinds[id].opaque) memset(panel->image.pixels, 0, extent_area(size) * sizeof(uint32_t));
-  cairo_surface_t *surface = cairo_image_surface_create_for_data(
-      (unsigned char *)panel->image.pixels, CAIRO_FORMAT_ARGB32, size.width, size.height,
-      size.width * (int)sizeof(uint32_t));
   panel->targets.count = 0;
-  Canvas canvas = {.cairo = cairo_create(surface),
-                   .fonts = &overlay->fonts,
-                   .width = size.width / unit,
-                   .height = size.height / unit,
-                   .targets = &panel->targets,
-                   .audit = overlay->audit,
-                   .name = kinds[id].name};
-  cairo_scale(canvas.cairo, unit, unit);
+  Canvas canvas = canvas_on_image(&panel->image, unit, &overlay->fonts);
+  canvas.targets = &panel->targets;
+  canvas.audit = overlay->audit;
+  canvas.name = kinds[id].name;
   kinds[id].draw(&canvas, view);
   // A panel that Cairo could not finish, in a window of a few pixels say, must not end a talk.
-  cairo_destroy(canvas.cairo);
-  cairo_surface_destroy(surface);
+  Error ignored;
+  canvas_finish(&canvas, &ignored);
   return true;
 }
 
@@ -116,6 +112,6 @@ Target overlay_target_at(const Overlay *overlay, double x, double y) {
     }
     if (kinds[i].opaque) return (Target){TARGET_NONE};
   }
-  Rect field = overlay->layout.field;
+  Rect field = overlay->layout.fields[rect_contains(overlay->layout.fields[1], x, y)];
   return (Target){rect_contains(field, x, y) ? TARGET_FIELD : TARGET_NONE, 0, field};
 }

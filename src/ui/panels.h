@@ -13,6 +13,12 @@ void draw_frame(Canvas *canvas, const View *view);
 void draw_about(Canvas *canvas, const View *view);
 void draw_source(Canvas *canvas, const View *view);
 void draw_legend(Canvas *canvas, const View *view);
+void draw_progress(Canvas *canvas, const View *view);
+void draw_timeline(Canvas *canvas, const View *view);
+void draw_inspector(Canvas *canvas, const View *view);
+void draw_why(Canvas *canvas, const View *view);
+void draw_sweep(Canvas *canvas, const View *view);
+void draw_race(Canvas *canvas, const View *view);
 void draw_help(Canvas *canvas, const View *view);
 void draw_notice(Canvas *canvas, const View *view);
 

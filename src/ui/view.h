@@ -3,13 +3,15 @@
 #pragma once
 
 #include "base/text.h"
-#include "demos/demo.h"
+#include "model/diagnosis.h"
+#include "ui/heat_map.h"
 
 enum {
   HISTORY_RUNS = 4,
   HISTORY_POINTS = 48,
   RESIDUAL_POINTS = 128,
   MAX_HINTS = 40,
+  WHY_FACTS = 5,
 };
 
 typedef struct HeaderView {
@@ -31,7 +33,7 @@ typedef struct ReadoutView {
   bool slower;
   char cell_rate[48], byte_rate[80];
   double share_of_copy;
-  char sentence[320];
+  char sentence[400];
 } ReadoutView;
 
 // One configuration's stretch of the history chart.
@@ -77,7 +79,7 @@ typedef struct FrameView {
 } FrameView;
 
 typedef struct AboutView {
-  const char *formula, *summary;
+  const char *formula, *scene, *variant;
 } AboutView;
 
 typedef struct SourceView {
@@ -104,9 +106,39 @@ typedef struct HelpView {
 typedef struct LegendView {
   ColourScale scale;
   const char *unit;
-  char progress[80];
-  double played; // The share of a playback's loop; negative if there is none.
 } LegendView;
+
+typedef struct InspectorView {
+  char instead[400]; // Words in place of the pictures, if there is no thread to show.
+  ThreadFacts thread;
+  Extent block, inside; // The block, and the part of it that lies in the field.
+} InspectorView;
+
+typedef struct WhyView {
+  char card[160], sentence[400];
+  bool known; // Nothing below is, without a model.
+  struct {
+    char value[24], caption[24];
+  } facts[WHY_FACTS];
+  Diagnosis diagnosis;
+  double seconds;       // Measured; 0 if it was not.
+  double modelled_rate; // Operations per second, for the roofline without a measurement.
+} WhyView;
+
+typedef struct SweepView {
+  char title[80], status[48];
+  bool recorded;
+  HeatMap map;
+} SweepView;
+
+// The current configuration, then the pinned one.
+typedef struct RaceView {
+  char names[2][64], progress[2][48];
+  double shares[2]; // Of the steps that the one in front has taken.
+} RaceView;
+
+// What the side shows below the main card.
+typedef enum SidePanel { SIDE_CHARTS, SIDE_SOURCE, SIDE_INSPECTOR, SIDE_WHY, SIDE_SWEEP } SidePanel;
 
 typedef struct NoticeView {
   char text[600]; // Empty for none.
@@ -116,7 +148,8 @@ typedef struct NoticeView {
 typedef struct View {
   Extent window, field;
   double text_scale;
-  bool show_source, show_help, show_timings, show_residual;
+  SidePanel side;
+  bool racing, show_help, show_timings, show_residual;
 
   HeaderView header;
   ReadoutView readout;
@@ -128,6 +161,12 @@ typedef struct View {
   FooterView footer;
   HelpView help;
   LegendView legend;
+  Label progress;
+  double timeline; // The share of a playback's loop; negative if there is none.
+  InspectorView inspector;
+  WhyView why;
+  SweepView sweep;
+  RaceView race;
   NoticeView notice;
 } View;
 
@@ -139,6 +178,7 @@ typedef enum TargetKind {
   TARGET_VARIANT,
   TARGET_SOURCE, // The index is the furthest it can scroll.
   TARGET_TIMELINE,
+  TARGET_SHAPE, // A cell of the sweep's map.
 } TargetKind;
 
 typedef struct Target {

@@ -23,6 +23,7 @@ extern const __device__ dim3 threadIdx, blockIdx, blockDim, gridDim;
 extern "C" int cudaConfigureCall(dim3, dim3, size_t = 0, struct CUstream_st * = nullptr);
 extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, void * = nullptr);
 
+__device__ float4 __ldcg(const float4 *);
 __device__ int min(int, int);
 __device__ int max(int, int);
 __device__ int abs(int);

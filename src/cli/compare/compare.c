@@ -1,4 +1,7 @@
 // kernelglass compare RESULT REFERENCE
+#include <ctype.h>
+#include <string.h>
+
 #include "base/parse.h"
 #include "cli/choices.h"
 #include "cli/commands.h"
@@ -15,6 +18,14 @@ static bool read_tolerance(const Options *options, OptionId option, double *valu
 static bool check_diff_path(const Comparison *comparison, Error *error) {
   const char *path = comparison->diff_path, *inputs[] = {comparison->result, comparison->reference};
   Path folder = path_folder(path);
+  int64_t index;
+  FrameFormat format;
+  if (path_exists(path) && frame_file_parse(path_name(path), &index, &format))
+    return FAIL(error, STATUS_BAD_INPUT, "--diff '%s' would replace a frame of a run", path);
+  const char *dot = strrchr(path_name(path), '.');
+  if (dot && isalpha((unsigned char)dot[1]) && !text_ends_with(path, ".png") &&
+      !path_is_folder(path))
+    return FAIL(error, STATUS_BAD_INPUT, "--diff takes a .png file or a folder, not '%s'", path);
   for (int i = 0; i < COUNT_OF(inputs); i++)
     if (paths_are_one_file(path, inputs[i]) ||
         (text_ends_with(path, ".png") && paths_are_one_file(folder.text, inputs[i])))

@@ -27,9 +27,13 @@ static bool keep_picture(Comparison *comparison, const Finding *finding, Image *
   Path path;
   TEXT_SET(name, "diff-%.*s.png", (int)(strrchr(finding->name, '.') - finding->name),
            finding->name);
-  return !difference->cells_over || (folder_create(comparison->diff_path, error) &&
-                                     path_join(&path, comparison->diff_path, name, error) &&
-                                     image_write_png(path.text, picture, error));
+  if (!path_join(&path, comparison->diff_path, name, error)) return false;
+  if (difference->cells_over)
+    return folder_create(comparison->diff_path, error) &&
+           image_write_png(path.text, picture, error);
+  // A picture from an earlier comparison would accuse a frame that now passes.
+  return !path_exists(path.text) || remove(path.text) == 0 ||
+         FAIL(error, STATUS_FAILURE, "cannot remove the outdated '%s'", path.text);
 }
 
 // Releases the picture.
@@ -178,7 +182,10 @@ static bool compare_runs(Comparison *comparison, Folders *folders, Error *error)
   bool reference_has_fields = stored_run_has_fields(&folders->reference);
   bool only_pictures = folders->result.count > 0 && !stored_run_has_fields(&folders->result);
   folders->by_fields = reference_has_fields && !only_pictures;
-  if (!folders->by_fields)
+  if (!folders->by_fields && comparison->options.tolerance_given)
+    add_problem(comparison, reference_has_fields ? comparison->result : comparison->reference,
+                "it holds only pictures, which cannot be held to --atol or --rtol");
+  else if (!folders->by_fields)
     note("%s holds no fields, so only the pictures are compared",
          reference_has_fields ? comparison->result : comparison->reference);
   for (size_t i = 0; i < folders->reference.count; i++)

@@ -86,6 +86,10 @@ static bool load_fields(const Side *result, const Side *reference, const Compare
   if (result->format == FORMAT_BIN)
     load_field(result, of_reference, options, &pair->result, &pair->result_type, &cause);
   if (cause.status) return blame_result(finding, &cause);
+  if (options->size.width && !extent_equal(options->size, pair->reference.size))
+    return FAIL(error, STATUS_BAD_INPUT, "--size is %s, but '%s' is %s",
+                format_extent(options->size).text, reference->path.text,
+                format_extent(pair->reference.size).text);
   same_shape(pair->result.size, pair->reference.size, finding);
   return true;
 }

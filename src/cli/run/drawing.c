@@ -73,8 +73,16 @@ bool session_present(Session *session, bool capture, Error *error) {
   if (!is_visible(session)) return true;
   Picture *picture = &session->picture;
   Viewport viewport =
-      app_viewport(app, session->layout.field, session->layout.unit, &picture->fields[0]);
+      app_viewport(app, session->layout.fields[0], session->layout.unit, &picture->fields[0]);
   if (!display->ops->paint_field(display, 0, app_sim(app), &viewport, error)) return false;
+  if (session->view.racing && app->race.rival) {
+    viewport =
+        app_viewport(app, session->layout.fields[1], session->layout.unit, &picture->fields[1]);
+    viewport.marked = (Rect){0};
+    if (app->show_grid && sim_runs_variant(app->race.rival))
+      viewport.tile = sim_plan(app->race.rival)->tile;
+    if (!display->ops->paint_field(display, 1, app->race.rival, &viewport, error)) return false;
+  }
   explain_copying(session);
   frame_clock_charge(&session->clock, PHASE_COLOUR);
 

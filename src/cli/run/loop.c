@@ -140,7 +140,6 @@ bool session_loop(Session *session, bool *complete, Error *error) {
     if (request->window.present == PRESENT_INTEROP || !app_recover(session->app, error))
       return false;
   }
-  bool cut_short = session->app->requests.quit && !request->headless;
-  *complete = !cut_short || request->steps == ENDLESS || session->app->steps_run >= request->steps;
+  *complete = request->steps == ENDLESS || session->app->steps_run >= request->steps;
   return true;
 }

@@ -20,17 +20,38 @@ struct Recorder {
   double next_save; // Of run.json, so that even a killed run lists most of its frames.
 };
 
-static bool is_frame(const char *name) {
-  int64_t index;
-  FrameFormat format;
-  return frame_file_parse(name, &index, &format);
+typedef struct EarlierRun {
+  const char *folder;
+  bool is_long; // It got as far as the last name of five digits.
+} EarlierRun;
+
+enum { LAST_SHORT_INDEX = 99999 };
+
+static EarlierRun earlier_run_in(const char *folder) {
+  EarlierRun run = {folder, false};
+  for (FrameFormat format = 0; format < FORMAT_COUNT; format++) {
+    Path path;
+    Error too_long;
+    run.is_long |=
+        path_join(&path, folder, frame_file_name(LAST_SHORT_INDEX, format).text, &too_long) &&
+        path_exists(path.text);
+  }
+  return run;
 }
 
-static bool refuse_earlier_run(const char *name, void *folder, Error *error) {
-  if (!is_frame(name) && strcmp(name, RUN_RECORD_NAME) != 0) return true;
+// A file such as 20241225.png is the user's, unless the run was long enough to have written it.
+static bool is_frame(const EarlierRun *run, const char *name) {
+  int64_t index;
+  FrameFormat format;
+  return frame_file_parse(name, &index, &format) && (index <= LAST_SHORT_INDEX || run->is_long);
+}
+
+static bool refuse_earlier_run(const char *name, void *context, Error *error) {
+  const EarlierRun *run = context;
+  if (!is_frame(run, name) && strcmp(name, RUN_RECORD_NAME) != 0) return true;
   return FAIL(error, STATUS_BAD_INPUT,
               "'%s' holds an earlier run (%s); choose another folder, or add --force to replace it",
-              (const char *)folder, name);
+              run->folder, name);
 }
 
 bool recorder_check_folder(const RunRequest *request, Error *error) {
@@ -38,16 +59,18 @@ bool recorder_check_folder(const RunRequest *request, Error *error) {
   if (!folder || !path_exists(folder)) return true;
   if (!path_is_folder(folder))
     return FAIL(error, STATUS_BAD_INPUT, "--out '%s' is a file, not a folder", folder);
-  return request->force || folder_visit(folder, refuse_earlier_run, (void *)folder, error);
+  EarlierRun earlier = earlier_run_in(folder);
+  return request->force || folder_visit(folder, refuse_earlier_run, &earlier, error);
 }
 
 // Only what a run itself would have written; the user's other files stay.
 static bool remove_earlier_frame(const char *name, void *context, Error *error) {
-  const Recorder *recorder = context;
-  if (!is_frame(name) && !file_name_is_temporary(name)) return true;
-  return unlinkat(recorder->lock, name, 0) == 0 ||
-         FAIL(error, STATUS_FAILURE, "cannot remove '%s' from '%s': %s", name,
-              recorder->request->folder, strerror(errno));
+  const EarlierRun *run = context;
+  Path path;
+  if (!is_frame(run, name) && !file_name_is_temporary(name)) return true;
+  return path_join(&path, run->folder, name, error) &&
+         (unlink(path.text) == 0 ||
+          FAIL(error, STATUS_FAILURE, "cannot remove '%s': %s", path.text, strerror(errno)));
 }
 
 static bool save_document(Recorder *recorder, Error *error) {
@@ -70,9 +93,10 @@ static bool claim_folder(Recorder *recorder, Error *error) {
   // Other failures mean a file system without locks, which is no reason to refuse.
   if (flock(recorder->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
     return FAIL(error, STATUS_BAD_INPUT, "another run is writing to '%s'", folder);
+  EarlierRun earlier = earlier_run_in(folder);
   // The old record goes first, so that it never vouches for a folder that is half emptied.
   return recorder_check_folder(recorder->request, error) && save_document(recorder, error) &&
-         folder_visit(folder, remove_earlier_frame, recorder, error);
+         folder_visit(folder, remove_earlier_frame, &earlier, error);
 }
 
 static bool fit_field(Recorder *recorder, const Sim *sim, Error *error) {

@@ -112,6 +112,13 @@ bool run_request_read(const Options *options, RunRequest *request, Error *error)
       !read_formats(values[OPTION_FORMAT] ? values[OPTION_FORMAT] : "png,npy", request, error) ||
       !read_keys(values[OPTION_KEYS], request, error) || !read_window(options, request, error))
     return false;
+  // A window's default size is not known until the device is.
+  Extent most = request->headless || request->size_chosen ? settings->problem.size
+                                                          : (Extent){MAX_SIDE, MAX_SIDE};
+  request->has_cell = values[OPTION_CELL];
+  if (request->has_cell &&
+      !choose_cell(values[OPTION_CELL], most, &request->cell_x, &request->cell_y, error))
+    return false;
   bool reaches_last_step = (request->headless || request->folder) && request->steps != ENDLESS;
   if (!settings_check(settings, reaches_last_step ? request->steps : 0, error) ||
       !check_combination(options, request, error))

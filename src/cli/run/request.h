@@ -19,6 +19,8 @@ typedef struct RunRequest {
   DeviceChoice device;
   WindowOptions window;
   bool size_chosen, precision_chosen;
+  bool has_cell; // For the inspector.
+  int cell_x, cell_y;
   bool headless, overlay, force, json;
   int64_t steps;           // ENDLESS if there is no limit.
   int64_t steps_per_frame; // 0 if frames are not fixed.

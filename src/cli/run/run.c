@@ -44,6 +44,8 @@ static bool start_app(Session *session, Error *error) {
                         .precision_chosen = request->precision_chosen,
                         .gpu_index = request->device.index};
   session->app = app_create(device, &why_no_gpu, &request->settings, options, error);
+  if (session->app && request->has_cell)
+    insight_point_at(&session->app->insight, request->cell_x, request->cell_y);
   return session->app;
 }
 
@@ -58,7 +60,7 @@ static json_t *describe_ending(const Session *session, double seconds) {
                                           "frame_times", frame_clock_describe(&session->clock)));
 }
 
-static void report(const Session *session, double seconds) {
+static void report(const Session *session, double seconds, bool complete) {
   const RunRequest *request = &session->request;
   const Sim *sim = app_sim(session->app);
   char saved[PATH_MAX + 64] = "nothing was saved, as there is no --out";
@@ -66,8 +68,10 @@ static void report(const Session *session, double seconds) {
   if (request->folder)
     TEXT_SET(saved, "%s frame%s in %s", format_count(frames).text, frames == 1 ? "" : "s",
              request->folder);
-  note("%s steps of %s at %s, %s on %s, in %s; %s", format_count(session->app->steps_run).text,
-       sim_settings(sim)->demo->name, format_extent(sim_settings(sim)->problem.size).text,
+  if (!complete) TEXT_ADD(saved, "; the run is not complete");
+  note("%s step%s of %s at %s, %s on %s, in %s; %s", format_count(session->app->steps_run).text,
+       session->app->steps_run == 1 ? "" : "s", sim_settings(sim)->demo->name,
+       format_extent(sim_settings(sim)->problem.size).text,
        sim_runs_variant(sim) ? sim_settings(sim)->variant->name : "the CPU path",
        sim_device(sim)->facts.name, format_duration(seconds).text, saved);
 }
@@ -86,11 +90,8 @@ static bool run_session(Session *session, Error *error) {
   if (!recorder_finish(session->recorder, ok && complete, ending, ok ? error : &later) || !ok)
     return false;
   if (request->json && !document_print(recorder_document(session->recorder), error)) return false;
-  if (request->headless || request->folder) report(session, seconds);
-  if (interrupt_pending() && !complete)
-    return FAIL(error, STATUS_FAILURE, "interrupted%s",
-                request->folder ? "; the run is not complete" : "");
-  return true;
+  if (request->headless || request->folder) report(session, seconds, complete);
+  return complete || !interrupt_pending() || FAIL(error, STATUS_FAILURE, "interrupted");
 }
 
 bool command_run(const Options *options, Error *error) {

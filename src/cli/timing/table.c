@@ -27,7 +27,10 @@ static void print_row(const Report *report, const Result *result, Footnotes *foo
          result->block.width ? format_extent(result->block).text : "-",
          format_extent(result->size).text);
   if (!result_is_timed(result)) {
-    printf("%s: %s\n", result->outcome == OUTCOME_WRONG ? "NOT VERIFIED" : "illegal",
+    printf("%s: %s\n",
+           result->outcome == OUTCOME_WRONG      ? "NOT VERIFIED"
+           : result->outcome == OUTCOME_TOO_SLOW ? "not run"
+                                                 : "illegal",
            result->reason);
     return;
   }
@@ -47,11 +50,25 @@ static void print_row(const Report *report, const Result *result, Footnotes *foo
   footnotes->tie |= result->tie;
 }
 
+// The slowest first, so that on a terminal the best shapes are the ones left in view.
+static void print_group(const Report *report, const Result *first, Footnotes *footnotes) {
+  const Result *end = report->results + report->count;
+  for (int rank = 0, next; rank >= 0; rank = next) { // Shapes without a time have rank 0.
+    next = -1;
+    for (const Result *result = first; result < end; result++) {
+      if (!results_compete(result, first)) continue;
+      if (result->rank == rank) print_row(report, result, footnotes);
+      if (result->rank > 0 && (rank == 0 || result->rank < rank))
+        next = max_int(next, result->rank);
+    }
+  }
+}
+
 static void print_table(const Report *report) {
   Footnotes footnotes = {0};
   print_heading(report);
-  for (int i = 0; i < report->count; i++)
-    print_row(report, &report->results[i], &footnotes);
+  for (const Result *result = report->results; result < report->results + report->count; result++)
+    if (report_starts_group(report, result)) print_group(report, result, &footnotes);
   printf("\nEvery time is a median, of a kernel verified on random fields at that size.\n"
          "Spread is the interquartile range; rank is among the shapes of one variant and size.\n");
   if (footnotes.tie) printf("=: ties with another shape, within noise.\n");

@@ -17,7 +17,8 @@ static void course_start(const Problem *problem, int x, int y, double values[MAX
 
 // Reads u and k, writes u. Three additions and two fused multiply-adds.
 static Work work(const Problem *problem, int64_t step) {
-  return (Work){.bytes = 3.0 * (double)precision_bytes(problem->precision), .operations = 7};
+  return (Work){
+      .bytes = 3.0 * (double)precision_bytes(problem->precision), .operations = 7, .repeats = 1};
 }
 
 static const BufferSpec buffers[] = {
@@ -53,12 +54,21 @@ static const Scene scenes[] = {
 };
 
 static const Variant variants[] = {
-    {"naive", "One thread per cell reads its four neighbours from global memory.", "heat/naive",
-     false},
-    {"shared", "Each block stages a tile in shared memory, at the price of a barrier.",
-     "heat/shared", false},
-    {"tuned", "Warps hand rows on in a pipeline: many steps for one trip through memory.",
-     "heat/tuned", true},
+    {"naive",
+     "One thread per cell reads its four neighbours from global memory.",
+     "heat/naive",
+     false,
+     {50, 50}},
+    {"shared",
+     "Each block stages a tile in shared memory, at the price of a barrier.",
+     "heat/shared",
+     false,
+     {80, 80}},
+    {"tuned",
+     "Warps hand rows on in a pipeline: many steps for one trip through memory.",
+     "heat/tuned",
+     true,
+     {8, 14}},
 };
 
 const Demo heat_demo = {

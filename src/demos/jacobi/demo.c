@@ -19,7 +19,8 @@ static ColourScale charges_scale(const Problem *problem) {
 
 // Reads u and b, writes u. Four additions and a multiplication.
 static Work work(const Problem *problem, int64_t step) {
-  return (Work){.bytes = 3.0 * (double)precision_bytes(problem->precision), .operations = 5};
+  return (Work){
+      .bytes = 3.0 * (double)precision_bytes(problem->precision), .operations = 5, .repeats = 1};
 }
 
 static const BufferSpec buffers[] = {
@@ -46,12 +47,21 @@ static const Scene scenes[] = {
 };
 
 static const Variant variants[] = {
-    {"naive", "One thread per cell reads its four neighbours from global memory.", "jacobi/naive",
-     false},
-    {"shared", "Each block stages a tile in shared memory, at the price of a barrier.",
-     "jacobi/shared", false},
-    {"tuned", "Warps hand rows on in a pipeline: many sweeps for one trip through memory.",
-     "jacobi/tuned", true},
+    {"naive",
+     "One thread per cell reads its four neighbours from global memory.",
+     "jacobi/naive",
+     false,
+     {50, 50}},
+    {"shared",
+     "Each block stages a tile in shared memory, at the price of a barrier.",
+     "jacobi/shared",
+     false,
+     {80, 80}},
+    {"tuned",
+     "Warps hand rows on in a pipeline: many sweeps for one trip through memory.",
+     "jacobi/tuned",
+     true,
+     {8, 14}},
 };
 
 static const Routine residual = {"jacobi/residual", CPU_KERNEL(jacobi_residual_cpu)};

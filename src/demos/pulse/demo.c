@@ -14,11 +14,13 @@ static ColourScale scale(const Problem *problem) {
   return (ColourScale){COLOURS_ICE_FIRE, -end, end};
 }
 
-// One multiply-add per term. The Bessel function, exponential and cosine in each term cost far
-// more, but how much depends on the maths library.
+// Operations per term are modelled: nearly all lie inside the Bessel functions, the exponential and
+// the cosine, and the figure is what Nsight Compute counts for the naive f32 kernel.
 static Work work(const Problem *problem, int64_t step) {
+  double terms = quadrature_for(problem->parameters, problem->size, step).terms;
   return (Work){.bytes = (double)precision_bytes(problem->precision),
-                .operations = 2 * quadrature_for(problem->parameters, problem->size, step).terms};
+                .operations = 120 * terms,
+                .repeats = terms};
 }
 
 static bool check_step(const Problem *problem, int64_t step, Error *error) {
@@ -51,12 +53,21 @@ static const Scene scenes[] = {
 };
 
 static const Variant variants[] = {
-    {"naive", "Each thread works out the whole sum: hundreds of Bessel functions for one store.",
-     "pulse/naive", false},
-    {"shared", "The block works out the weights once and shares them; the Bessel functions remain.",
-     "pulse/shared", false},
-    {"tuned", "The sum depends only on r: one radial profile per step, then a look-up per cell.",
-     "pulse/tuned", true},
+    {"naive",
+     "Each thread works out the whole sum: hundreds of Bessel functions for one store.",
+     "pulse/naive",
+     false,
+     {190, 300}},
+    {"shared",
+     "The block works out the weights once and shares them; the Bessel functions remain.",
+     "pulse/shared",
+     false,
+     {150, 250}},
+    {"tuned",
+     "The sum depends only on r: one radial profile per step, then a look-up per cell.",
+     "pulse/tuned",
+     true,
+     {90, 150}},
 };
 
 static const Playback playback = {

@@ -197,16 +197,27 @@ public:
   }
 };
 
-template <class Rule, class Shape>
-__global__ void __launch_bounds__(Shape::THREADS, 1) pipeline(const PipelineArguments pass) {
+template <class Rule, class Shape> __device__ void run_strip(const PipelineArguments &pass) {
   extern __shared__ float4 aligned_memory[];
   Strip<Rule, Shape>(pass, (real *)aligned_memory).run();
 }
 
+// Two names, so that a profiler, and the compiler's report, can tell them apart.
+template <class Rule>
+__global__ void __launch_bounds__(DeepPipeline::THREADS, 1) deep_pipeline(PipelineArguments pass) {
+  run_strip<Rule, DeepPipeline>(pass);
+}
+
+template <class Rule>
+__global__ void __launch_bounds__(ShallowPipeline::THREADS, 1)
+    shallow_pipeline(PipelineArguments pass) {
+  run_strip<Rule, ShallowPipeline>(pass);
+}
+
 template <class Rule> Plan pipeline_plan(const Launch *job) {
   return fits<DeepPipeline>(job->device)
-             ? plan_strips<DeepPipeline>((const void *)pipeline<Rule, DeepPipeline>, job)
-             : plan_strips<ShallowPipeline>((const void *)pipeline<Rule, ShallowPipeline>, job);
+             ? plan_strips<DeepPipeline>(FUNCTION(deep_pipeline<Rule>), job)
+             : plan_strips<ShallowPipeline>(FUNCTION(shallow_pipeline<Rule>), job);
 }
 
 template <class Rule> void pipeline_run(const Launch *job) {

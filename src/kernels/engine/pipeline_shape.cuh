@@ -39,7 +39,7 @@ template <class Shape> bool fits(const DeviceFacts *device) {
 
 // One block runs on a multiprocessor at a time. Tall tiles waste least on filling the pipeline, but
 // there must be enough of them to go round, in waves that are nearly full.
-template <class Shape> Plan plan_strips(const void *function, const Launch *job) {
+template <class Shape> Plan plan_strips(Function function, const Launch *job) {
   constexpr int MOST_WAVES = 8;
   int strips = ceil_div(job->size.width, Shape::VALID), processors = job->device->processors;
   int best_rows = job->size.height;

@@ -38,7 +38,7 @@ template <class Rule> __global__ void total_up(Totals *slots, Rule rule, Extent 
 }
 
 template <class Rule> Plan totals_plan(const Launch *) {
-  return plan_tiles((const void *)total_up<Rule>, {TOTALS_SLOTS, 1}, {TOTALS_THREADS, 1}, {1, 1});
+  return plan_tiles(FUNCTION(total_up<Rule>), {TOTALS_SLOTS, 1}, {TOTALS_THREADS, 1}, {1, 1});
 }
 
 template <class Rule> void totals_run(const Launch *job) {

@@ -10,12 +10,13 @@ __global__ void colour(uint32_t *pixels, const real *field, const real *material
   int y = (int)(blockIdx.y * blockDim.y + threadIdx.y);
   if (x >= job.pixels.width || y >= job.pixels.height) return;
   pixels[at(x, y, job.pixels.width)] = colour_pixel(
-      &job, field, material, size, sample_axis(&job, job.left, x, size.width, job.tile.width),
-      sample_axis(&job, job.top, y, size.height, job.tile.height));
+      &job, field, material, size,
+      sample_axis(&job, job.left, x, size.width, job.tile.width, job.marked.x, job.marked.width),
+      sample_axis(&job, job.top, y, size.height, job.tile.height, job.marked.y, job.marked.height));
 }
 
 static Plan plan(const Launch *launch) {
-  return plan_tiles((const void *)colour, launch->size, BLOCK, BLOCK);
+  return plan_tiles(FUNCTION(colour), launch->size, BLOCK, BLOCK);
 }
 
 static void run(const Launch *launch) {

@@ -34,6 +34,7 @@ typedef struct ColourJob {
   float contours;       // Lines over the whole scale; 0 for none.
   bool outlines;
   Extent tile; // Of the block grid; 0 for none.
+  Rect marked; // The inspected block, in cells; empty for none.
   float line_width;
 } ColourJob;
 

@@ -10,7 +10,7 @@ __global__ void noise(real *field, size_t count, NoiseJob job) {
 }
 
 static Plan plan(const Launch *) {
-  return plan_tiles((const void *)noise, {BLOCKS, 1}, {THREADS, 1}, {1, 1});
+  return plan_tiles(FUNCTION(noise), {BLOCKS, 1}, {THREADS, 1}, {1, 1});
 }
 
 static void run(const Launch *launch) {

@@ -16,10 +16,11 @@ typedef struct AxisSample {
   int cell;          // The cell it lies in,
   int cell_back;     // and the one that a pixel one line width back lies in.
   float line;        // Opacity of the block grid.
+  float from_mark;   // Line widths from the marked block; negative inside it.
 } AxisSample;
 
 HOST_DEVICE AxisSample sample_axis(const ColourJob *job, double origin, int pixel, int cells,
-                                   int tile) {
+                                   int tile, int mark, int mark_cells) {
   double place = origin + (pixel + 0.5) * job->cells_per_pixel;
   double line_cells = job->line_width * job->cells_per_pixel;
   bool squares = job->cells_per_pixel * SQUARE_CELL_PIXELS * job->line_width <= 1;
@@ -29,6 +30,8 @@ HOST_DEVICE AxisSample sample_axis(const ColourJob *job, double origin, int pixe
   sample.before = squares ? sample.cell : clamp_int((int)(place - 0.5), 0, cells - 1);
   sample.after = squares ? sample.cell : min_int(sample.before + 1, cells - 1);
   sample.part = place < 0.5 ? 0 : (float)(place - 0.5 - sample.before);
+  sample.from_mark =
+      (float)((fabs(place - mark - mark_cells / 2.0) - mark_cells / 2.0) / line_cells);
   sample.line = 0;
   if (tile == 0 || sample.cell == sample.cell_back) return sample;
   if (squares) sample.line = 0.14F;
@@ -66,6 +69,10 @@ HOST_DEVICE uint32_t colour_pixel(const ColourJob *job, const real *field, const
   float below = (float)lower[x.before] + x.part * lower_slope;
   float share = (above + y.part * (below - above) - job->low) * job->per_unit;
   uint32_t rgb = colour_at(job->map, share);
+  // A bright frame in a dark one shows on any colour.
+  float from_mark = x.from_mark > y.from_mark ? x.from_mark : y.from_mark;
+  if (job->marked.width > 0 && from_mark > 0 && from_mark <= 5)
+    return from_mark <= 3 ? 0xff5cc8ffU : 0xff000000U;
 
   float line = x.line > y.line ? x.line : y.line;
   if (line == 0 && job->contours > 0)

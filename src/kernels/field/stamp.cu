@@ -11,7 +11,7 @@ __global__ void draw_stamp(real *field, const real *guard, Extent size, Stamp st
 }
 
 static Plan plan(const Launch *launch) {
-  return plan_tiles((const void *)draw_stamp, launch->size, BLOCK, BLOCK);
+  return plan_tiles(FUNCTION(draw_stamp), launch->size, BLOCK, BLOCK);
 }
 
 static void run(const Launch *launch) {

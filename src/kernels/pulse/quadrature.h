@@ -27,7 +27,8 @@ static inline Quadrature quadrature_for(const double *parameters,
       parameters[PULSE_EXTENT] / min_int(half_width, half_height);
   q.corner = q.spacing * (hypot(half_width, half_height) + 0.5);
   double width = 1 / sqrt(q.a), last_omega = 10 / width;
-  q.reach = fmin(q.corner, q.time + 6.5 * width);
+  // The lower bound keeps a step's cost the same at every usual time.
+  q.reach = fmin(q.corner, fmax(q.time + 6.5 * width, 20 * width));
 
   // A sum repeats in time with period 2 pi / omega_step. The next
   // copy of the pulse, with its slow tail, must stay out of reach.

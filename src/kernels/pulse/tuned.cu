@@ -43,7 +43,7 @@ __global__ void pulse_spread(real *__restrict__ p,
 
 static Plan plan(const Launch *job) {
   Plan plan =
-      plan_tiles((const void *)pulse_spread, job->size, BLOCK,
+      plan_tiles(FUNCTION(pulse_spread), job->size, BLOCK,
                  {BLOCK.width, BLOCK.height * ROWS_PER_THREAD});
   // Rows go along the grid's x, which has no 65,535 limit.
   plan.grid = {plan.grid.height, plan.grid.width};

@@ -1,0 +1,121 @@
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/text.h"
+#include "cli/explain/explanation.h"
+
+__attribute__((format(printf, 2, 3))) static void row(const char *label, const char *format, ...) {
+  char text[400];
+  va_list arguments;
+  va_start(arguments, format);
+  text_vformat(text, sizeof text, format, arguments);
+  va_end(arguments);
+  printf("  %-16s %s\n", label, text);
+}
+
+static void print_launch(const Model *model) {
+  const Plan *plan = &model->plan;
+  const Occupancy *occupancy = &model->occupancy;
+  printf("Launch\n");
+  row("grid", "%s blocks of %s threads%s", format_extent(plan->grid).text,
+      format_extent(plan->block).text,
+      model->settings.variant->own_shape ? ", chosen by the kernel" : "");
+  if (plan->steps_per_pass > 1) row("steps per pass", "%d", plan->steps_per_pass);
+  row("warps", "%d per block, with %d idle lanes", model->warps_per_block,
+      model->idle_lanes_per_block);
+  if (!model->settings.variant->own_shape)
+    row("outside", "%s threads have no cell", format_count(model->threads_outside).text);
+  row("registers", "%d per thread (from %s)", model->kernel.registers, model->registers_from);
+  row("shared memory", "%s per block",
+      format_bytes((double)(plan->shared_bytes + model->kernel.static_shared_bytes)).text);
+  row("occupancy", "%.1f%%: %d of %d warps per multiprocessor, limited by %s",
+      100 * occupancy->share, occupancy->warps, occupancy->most_warps,
+      occupancy_limit_words(occupancy->limit));
+  row("waves", "%s, of %d blocks on each of %d multiprocessors", format_figure(model->waves).text,
+      occupancy->blocks, model->machine.facts.processors);
+}
+
+static void print_accesses(const Model *model) {
+  const Accesses *accesses = &model->accesses;
+  printf("\nMemory requests (modelled, from the kernel's own source)\n");
+  if (!accesses->known) {
+    printf("  Unknown: each thread of this kernel works on many cells.\n");
+    return;
+  }
+  const AccessTotals *kinds[] = {&accesses->loads, &accesses->stores};
+  for (int i = 0; i < 2; i++)
+    row(i ? "stores" : "loads", kinds[i]->requests > 0 ? "%.2f sectors per request" : "none",
+        sectors_per_request(kinds[i]));
+  row("bank conflicts",
+      accesses->loads.shared_requests > 0 ? "%.2f-way (1 is none)" : "no shared memory is used",
+      model_conflict_ways(model));
+}
+
+static void print_thread(const Model *model, const ThreadFacts *t) {
+  Extent block = model->plan.block;
+  printf("\nCell (%d, %d)\n", t->x, t->y);
+  if (!t->has_thread) {
+    row("tile", "(%d, %d), of %s cells, which one block computes", t->block_x, t->block_y,
+        format_extent(model->plan.tile).text);
+    return;
+  }
+  row("thread", "block (%d, %d), thread (%d, %d): warp %d, lane %d", t->block_x, t->block_y,
+      t->thread_x, t->thread_y, t->warp, t->lane);
+  row("x", "blockIdx.x * blockDim.x + threadIdx.x = %d * %d + %d = %d", t->block_x, block.width,
+      t->thread_x, t->x);
+  row("y", "blockIdx.y * blockDim.y + threadIdx.y = %d * %d + %d = %d", t->block_y, block.height,
+      t->thread_y, t->y);
+  row("within the block", "threadIdx.y * blockDim.x + threadIdx.x = %d * %d + %d = %d * 32 + %d",
+      t->thread_y, block.width, t->thread_x, t->warp, t->lane);
+  for (const WarpRequest *request = t->requests; request < t->requests + t->request_count;
+       request++) {
+    int used = 0;
+    for (int i = 0; i < request->cost.sectors; i++)
+      used += request->cost.bytes_used[i];
+    row(request == t->requests ? "its warp" : "", "%s %s: %d of the %d bytes in %d sector%s",
+        request->store ? "stores" : "loads", request->buffer, used,
+        request->cost.sectors * SECTOR_BYTES, request->cost.sectors,
+        request->cost.sectors == 1 ? "" : "s");
+  }
+  if (t->shared_requests)
+    row("", "shared memory: its worst request takes %d turn%s, where %d would do",
+        t->worst_shared.cost.turns, t->worst_shared.cost.turns == 1 ? "" : "s",
+        t->worst_shared.cost.least_turns);
+}
+
+static void print_times(const Explanation *explanation) {
+  const Diagnosis *diagnosis = &explanation->diagnosis;
+  const Roofline *roof = &diagnosis->roofline;
+  printf("\nLeast time per step (modelled, from %s rates)\n",
+         origin_name(explanation->model.machine.origin));
+  for (Resource i = 0; i < RESOURCE_COUNT; i++)
+    if (diagnosis->least_seconds[i] > 0)
+      row(resource_words(i), "%s%s", format_duration(diagnosis->least_seconds[i]).text,
+          i == diagnosis->tightest ? "  <-" : "");
+  if (explanation->seconds > 0)
+    printf("Time per step (%s)\n  %-16s %s\n", origin_name(explanation->seconds_origin), "median",
+           format_duration(explanation->seconds).text);
+  printf("\nRoofline\n");
+  row("roofs", "%s GB/s from %s; %s GFLOP/s", format_figure(roof->memory_roof / 1e9).text,
+      roof->in_cache ? "L2, where the field fits" : "memory",
+      format_figure(roof->compute_roof / 1e9).text);
+  row("this kernel", "%s operations per byte%s%s%s%s", format_figure(roof->intensity).text,
+      roof->achieved > 0 ? "; " : "",
+      roof->achieved > 0 ? format_figure(roof->achieved / 1e9).text : "",
+      roof->achieved > 0 ? " GFLOP/s" : "", roof->effective ? " (effective)" : "");
+}
+
+void explanation_print(const Explanation *explanation) {
+  const Model *model = &explanation->model;
+  const Settings *settings = &model->settings;
+  printf("%s %s at %s in %s, %s %s (sm_%d)\n\n%s\n", settings->demo->name, settings->variant->name,
+         format_extent(settings->problem.size).text, precision_name(settings->problem.precision),
+         model->machine.origin == ORIGIN_MEASURED ? "on" : "modelled for",
+         model->machine.facts.name, model->machine.facts.architecture,
+         explanation->diagnosis.sentence);
+  printf("%s%s\n", explanation->diagnosis.remark, explanation->diagnosis.remark[0] ? "\n" : "");
+  print_launch(model);
+  print_accesses(model);
+  if (explanation->has_cell) print_thread(model, &explanation->thread);
+  print_times(explanation);
+}

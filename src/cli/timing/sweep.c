@@ -1,0 +1,163 @@
+// kernelglass sweep DEMO, and sweep --from FILE.json
+#include <string.h>
+
+#include "base/parse.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/timing/timing.h"
+#include "io/file.h"
+#include "ui/figure.h"
+
+enum { MOST_SAVED_SWEEPS = 4 };
+
+typedef enum SweepFile { SWEEP_SVG, SWEEP_PNG, SWEEP_JSON, SWEEP_CSV, SWEEP_FILES } SweepFile;
+
+static const char *const file_names[SWEEP_FILES] = {"sweep.svg", "sweep.png", "sweep.json",
+                                                    "sweep.csv"};
+
+// Saved sweeps are only drawn: their numbers have a file already.
+static int files_to_write(const Options *options) {
+  return options->values[OPTION_FROM] ? SWEEP_JSON : SWEEP_FILES;
+}
+
+// Before the sweep, so that its result cannot be lost to a folder that will not take it.
+static bool prepare_folder(const Options *options, Error *error) {
+  const char *folder = options->values[OPTION_OUT];
+  for (int i = 0; folder && !options->values[OPTION_FORCE] && i < files_to_write(options); i++) {
+    Path path;
+    if (!path_join(&path, folder, file_names[i], error)) return false;
+    if (path_exists(path.text))
+      return FAIL(
+          error, STATUS_BAD_INPUT,
+          "'%s' holds an earlier sweep (%s); choose another folder, or add --force to replace it",
+          folder, file_names[i]);
+  }
+  return !folder || folder_create(folder, error);
+}
+
+static bool write_file(SweepFile file, const char *path, const Report *reports, int count,
+                       Error *error) {
+  if (file == SWEEP_SVG) return figure_write_svg(path, reports, count, error);
+  if (file == SWEEP_PNG) return figure_write_png(path, reports, count, error);
+  if (file == SWEEP_CSV) return report_write_csv(path, reports, error);
+  json_t *document = report_describe(reports);
+  bool ok = document_write(path, document, error);
+  json_decref(document);
+  return ok;
+}
+
+// The numbers go first: a figure can be made again from them.
+static bool write_files(const Options *options, const Report *reports, int count, Error *error) {
+  const char *folder = options->values[OPTION_OUT];
+  if (!folder) return true;
+  for (int i = files_to_write(options) - 1; i >= 0; i--) {
+    Path path;
+    if (!path_join(&path, folder, file_names[i], error) ||
+        !write_file((SweepFile)i, path.text, reports, count, error))
+      return false;
+    note("wrote %s", path.text);
+  }
+  return true;
+}
+
+static bool read_saved(const Options *options, const char *name, Report *report, Error *error) {
+  Settings settings;
+  if (!choose_settings(options, &settings, error)) return false;
+  if (strcmp(name, "recorded") == 0)
+    return report_recorded(settings.demo, settings.problem.precision, report, error);
+  if (!report_read(name, report, error)) return false;
+  const char *demo = report_fact(report, "settings", "demo");
+  return !options->operand_count || strcmp(demo, settings.demo->name) == 0 ||
+         FAIL(error, STATUS_BAD_INPUT, "'%s' is a sweep of %s, not of %s", name, demo,
+              settings.demo->name);
+}
+
+static bool read_all_saved(const Options *options, Report *reports, int *count, Error *error) {
+  for (int i = 0; i < options->from_count; i++) {
+    const char *list = options->from[i];
+    // A comma separates files, unless it is part of a name.
+    const char *separators = path_exists(list) ? "" : ",";
+    for (Path path; parse_next_item(&list, separators, path.text, sizeof path.text);) {
+      if (*count == MOST_SAVED_SWEEPS)
+        return FAIL(error, STATUS_BAD_INPUT, "--from takes at most %d sweeps", MOST_SAVED_SWEEPS);
+      if (!read_saved(options, path.text, &reports[(*count)++], error)) return false;
+    }
+  }
+  return true;
+}
+
+static bool print_saved(const Options *options, const Report *reports, int count, Error *error) {
+  if (count == 1 || !options->values[OPTION_JSON]) {
+    for (int i = 0; i < count; i++) {
+      if (!options->values[OPTION_JSON]) printf("%sSaved sweep: ", i ? "\n" : "");
+      if (!timing_print(options, &reports[i], error)) return false;
+    }
+    return true;
+  }
+  json_t *sweeps = json_array();
+  for (int i = 0; i < count; i++)
+    sweeps = document_append(sweeps, report_describe(&reports[i]));
+  json_t *document = document_merge(
+      document_create(), json_pack("{sn sn so}", "settings", "device", "sweeps", sweeps));
+  bool ok = document_print(document, error);
+  json_decref(document);
+  return ok;
+}
+
+static bool draw_saved(const Options *options, Error *error) {
+  static const OptionId measuring[] = {OPTION_DEVICE, OPTION_VARIANT, OPTION_BLOCK, OPTION_SIZE,
+                                       OPTION_SCENE,  OPTION_SET,     OPTION_COLD};
+  for (int i = 0; i < COUNT_OF(measuring); i++)
+    if (options->values[measuring[i]])
+      return FAIL(error, STATUS_BAD_INPUT, "%s does not apply with --from, which measures nothing",
+                  option_name(measuring[i]));
+  Report reports[MOST_SAVED_SWEEPS] = {0};
+  int count = 0;
+  bool ok = read_all_saved(options, reports, &count, error) &&
+            figure_check(reports, count, error) && prepare_folder(options, error) &&
+            write_files(options, reports, count, error) &&
+            print_saved(options, reports, count, error);
+  for (int i = 0; i < count; i++)
+    report_release(&reports[i]);
+  return ok;
+}
+
+static bool read_request(const Options *options, TimingRequest *request, Error *error) {
+  if (!timing_request_read(options, request, error)) return false;
+  const Demo *demo = request->settings.demo;
+  request->method.rounds = SWEEP_ROUNDS;
+  if (request->block_count == 0) {
+    list_power_of_two_shapes(request->blocks);
+    request->block_count = POWER_OF_TWO_SHAPES;
+  }
+  for (int i = 0; !options->values[OPTION_VARIANT] && i < demo->variant_count; i++)
+    if (!demo->variants[i].own_shape)
+      request->variants[request->variant_count++] = &demo->variants[i];
+  if (options->values[OPTION_OUT] && request->variant_count * request->size_count > MOST_MAPS)
+    return FAIL(error, STATUS_BAD_INPUT,
+                "a figure holds at most %d maps, one for each variant and size", MOST_MAPS);
+  return request->device.kind == DEVICE_CUDA ||
+         FAIL(error, STATUS_BAD_INPUT,
+              "a CPU has no blocks to sweep; 'kernelglass bench %s --device cpu' times it",
+              demo->name);
+}
+
+bool command_sweep(const Options *options, Error *error) {
+  if (options->values[OPTION_FROM]) return draw_saved(options, error);
+  TimingRequest request;
+  if (!read_request(options, &request, error)) return false;
+  Device *device = gpu_open(request.device.index, error);
+  if (!device)
+    return FAIL(
+        error, STATUS_FAILURE,
+        "a sweep needs a GPU: %s. 'kernelglass sweep %s --from recorded' shows one from an H100",
+        error->message, request.settings.demo->name);
+  Report report = {0};
+  bool ok = prepare_folder(options, error) &&
+            timing_run(options, &request, device, &report, error) &&
+            timing_print(options, &report, error) && write_files(options, &report, 1, error) &&
+            timing_conclude(&report, error);
+  report_release(&report);
+  device_close(device);
+  return ok;
+}

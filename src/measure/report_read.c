@@ -1,0 +1,109 @@
+// Reading a report back from its JSON.
+#include <math.h>
+#include <string.h>
+
+#include "base/embedded.h"
+#include "base/text.h"
+#include "measure/report.h"
+
+enum { MOST_RESULTS = 1 << 14 };
+
+static double number_at(const json_t *object, const char *key) {
+  return json_number_value(json_object_get(object, key));
+}
+
+static bool flag_at(const json_t *object, const char *key) {
+  return json_is_true(json_object_get(object, key));
+}
+
+static int count_at(const json_t *object, const char *key) {
+  return (int)clamp(number_at(object, key), 0, 1 << 24);
+}
+
+// Returns the key that is missing or wrong, or NULL.
+static const char *read_result(const json_t *entry, Result *result) {
+  const char *variant = json_string_value(json_object_get(entry, "variant"));
+  const char *reason = json_string_value(json_object_get(entry, "reason"));
+  const json_t *block = json_object_get(entry, "block");
+  if (!variant || !TEXT_SET(result->variant, "%s", variant)) return "variant";
+  if (!json_is_null(block) && !document_read_extent(block, &result->block)) return "block";
+  if (!document_read_extent(json_object_get(entry, "size"), &result->size)) return "size";
+  TEXT_SET(result->reason, "%s", reason ? reason : "");
+  result->own_shape = flag_at(entry, "own_shape") || json_is_null(block);
+  result->steps_per_pass = count_at(entry, "steps_per_pass");
+  result->kernel.registers = count_at(entry, "registers");
+  result->shared_bytes = (size_t)count_at(entry, "shared_bytes");
+  if (!flag_at(entry, "verified")) {
+    result->outcome = flag_at(entry, "legal") ? OUTCOME_WRONG : OUTCOME_ILLEGAL;
+    if (flag_at(entry, "too_slow")) result->outcome = OUTCOME_TOO_SLOW;
+    return NULL;
+  }
+  result->outcome = OUTCOME_VERIFIED;
+  result->seconds = number_at(entry, "median_us") / 1e6;
+  result->spread = number_at(entry, "spread_percent") / 100;
+  result->rates = (Rates){.cells = 1e9 * number_at(entry, "gcells_per_s"),
+                          .bytes = 1e9 * number_at(entry, "gb_per_s"),
+                          .operations = 1e9 * number_at(entry, "gflop_per_s"),
+                          .effective = flag_at(entry, "effective"),
+                          .fits_in_cache = flag_at(entry, "fits_in_cache"),
+                          .launch_bound = flag_at(entry, "launch_bound")};
+  result->rank = count_at(entry, "rank");
+  result->tie = flag_at(entry, "tie");
+  if (!(result->seconds > 0)) return "median_us";
+  return result->rates.cells > 0 && isfinite(result->rates.cells) ? NULL : "gcells_per_s";
+}
+
+// Takes over the document.
+static bool read_document(json_t *document, const char *name, Report *report, Error *error) {
+  *report = (Report){.about = document, .cold = flag_at(document, "cold")};
+  const json_t *results = json_object_get(document, "results");
+  size_t count = json_array_size(results);
+  if (count == 0 || count > MOST_RESULTS)
+    return FAIL(error, STATUS_BAD_INPUT, "'%s' is not a sweep: it needs from 1 to %d \"results\"",
+                name, MOST_RESULTS);
+  report->ceilings =
+      (Ceilings){.copy_bytes_per_second = 1e9 * number_at(document, "copy_gb_per_s"),
+                 .cache_bytes_per_second = 1e9 * number_at(document, "cache_gb_per_s"),
+                 .launch_seconds = number_at(document, "empty_launch_us") / 1e6,
+                 .blocks_per_second = 1e6 * number_at(document, "blocks_per_us"),
+                 .operations_per_second = {1e9 * number_at(document, "peak_f32_gflop_per_s"),
+                                           1e9 * number_at(document, "peak_f64_gflop_per_s")}};
+  report->results = allocate_zeroed(count, sizeof *report->results, error);
+  if (!report->results) return false;
+  for (size_t i = 0; i < count; i++, report->count++) {
+    const char *key = read_result(json_array_get(results, i), &report->results[i]);
+    if (key)
+      return FAIL(error, STATUS_BAD_INPUT, "'%s': result %zu has no valid \"%s\"", name, i + 1,
+                  key);
+  }
+  json_object_del(document, "results");
+  return true;
+}
+
+bool report_read(const char *path, Report *report, Error *error) {
+  json_t *document = document_read(path, error);
+  return document && read_document(document, path, report, error);
+}
+
+bool report_recorded(const Demo *demo, Precision precision, Report *report, Error *error) {
+  char path[128];
+  TEXT_SET(path, "assets/sweeps/h100-%s-%s.json", demo->name, precision_name(precision));
+  const EmbeddedFile *file = embedded_find(path);
+  json_t *document = file ? json_loadb(file->data, file->size, 0, NULL) : NULL;
+  if (!document) return FAIL(error, STATUS_BAD_INPUT, "no sweep of %s was recorded", demo->name);
+  return read_document(document, path, report, error);
+}
+
+double report_seconds_for(const Report *report, const Settings *settings) {
+  const Demo *demo = settings->demo;
+  Settings usual = settings_default(demo);
+  // Parameters change a playback's work; an iteration's cost does not depend on its values.
+  for (int i = 0; demo->playback && i < demo->parameter_count; i++)
+    if (settings->problem.parameters[i] != usual.problem.parameters[i]) return 0;
+  for (const Result *result = report->results; result < report->results + report->count; result++)
+    if (strcmp(result->variant, settings->variant->name) == 0 &&
+        extent_equal(result->size, settings->problem.size) &&
+        (result->own_shape || extent_equal(result->block, settings->block)))
+      return result->seconds;
+  return 0;
+}

@@ -1,0 +1,162 @@
+#include "model/accesses.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernels/registry.h"
+#include "measure/verifier.h"
+
+// Enough blocks to meet every alignment, and few enough to trace within a frame or two.
+enum { SAMPLE_THREADS = 4096, MOST_SAMPLE_BLOCKS = 256, SAMPLE_REQUESTS = 2048, WORD_BYTES = 4 };
+
+static int ascending(const void *left, const void *right) {
+  size_t a = *(const size_t *)left, b = *(const size_t *)right;
+  return (a > b) - (a < b);
+}
+
+static int keep_distinct(size_t *values, int count) {
+  qsort(values, (size_t)count, sizeof *values, ascending);
+  int kept = 0;
+  for (int i = 0; i < count; i++)
+    if (kept == 0 || values[i] != values[kept - 1]) values[kept++] = values[i];
+  return kept;
+}
+
+static int distinct_offsets(const Request *request, int first_lane, int lanes, size_t *offsets) {
+  int count = 0;
+  for (int lane = first_lane; lane < first_lane + lanes; lane++)
+    if (request->lanes >> lane & 1) offsets[count++] = request->offsets[lane];
+  return keep_distinct(offsets, count);
+}
+
+static RequestCost global_cost(const Request *request) {
+  RequestCost cost = {0};
+  size_t offsets[WARP_LANES];
+  int count = distinct_offsets(request, 0, WARP_LANES, offsets);
+  for (int i = 0; i < count; i++) {
+    cost.sectors += i == 0 || offsets[i] / SECTOR_BYTES != offsets[i - 1] / SECTOR_BYTES;
+    cost.lines += i == 0 || offsets[i] / LINE_BYTES != offsets[i - 1] / LINE_BYTES;
+    cost.bytes_used[cost.sectors - 1] += (uint8_t)request->bytes;
+  }
+  return cost;
+}
+
+// The banks deliver 128 bytes a turn, so a request for wider values is served in parts.
+static RequestCost shared_cost(const Request *request) {
+  RequestCost cost = {0};
+  int words = max_int(request->bytes / WORD_BYTES, 1), lanes = WARP_LANES / words, worst = 0;
+  for (int first = 0; first < WARP_LANES; first += lanes) {
+    size_t offsets[WARP_LANES];
+    uint8_t in_bank[BANKS] = {0};
+    int count = distinct_offsets(request, first, lanes, offsets), turns = 0;
+    for (int i = 0; i < count * words; i++)
+      turns = max_int(turns,
+                      ++in_bank[(offsets[i / words] / WORD_BYTES + (size_t)(i % words)) % BANKS]);
+    cost.turns += turns;
+    cost.least_turns += count > 0;
+    if (turns > worst) memcpy(cost.words_in_bank, in_bank, sizeof in_bank);
+    worst = max_int(worst, turns);
+  }
+  return cost;
+}
+
+RequestCost request_cost(const Request *request) {
+  return request->buffer == SHARED_MEMORY ? shared_cost(request) : global_cost(request);
+}
+
+Launch launch_for(const Settings *settings, const DeviceFacts *device) {
+  return (Launch){.size = settings->problem.size,
+                  .block = settings->block,
+                  .steps = 1,
+                  .step = settings->demo->playback ? typical_step(settings) : 1,
+                  .parameters = settings->problem.parameters,
+                  .device = device};
+}
+
+Tracer *tracer_for(const Settings *settings, const DeviceFacts *device, Error *error) {
+  const Problem *problem = &settings->problem;
+  return tracer_create(host_kernel_find(settings->variant->kernel, problem->precision),
+                       launch_for(settings, device),
+                       extent_area(problem->size) * precision_bytes(problem->precision), error);
+}
+
+// The sectors that one block loads, or stores.
+typedef struct SectorList {
+  size_t sectors[1 << 15];
+  int count;
+} SectorList;
+
+static void add_request(const Request *request, AccessTotals *totals, SectorList *list) {
+  RequestCost cost = request_cost(request);
+  bool shared = request->buffer == SHARED_MEMORY;
+  totals->requests += !shared;
+  totals->shared_requests += shared;
+  totals->sectors += cost.sectors;
+  totals->lines += cost.lines;
+  totals->turns += cost.turns;
+  totals->least_turns += cost.least_turns;
+  for (int lane = 0; !shared && lane < WARP_LANES && list->count < COUNT_OF(list->sectors); lane++)
+    if (request->lanes >> lane & 1)
+      list->sectors[list->count++] =
+          request->offsets[lane] / SECTOR_BYTES * MAX_BUFFERS + (size_t)request->buffer;
+}
+
+// Returns the number of requests.
+static int add_block(Tracer *tracer, int x, int y, int warps, SectorList lists[2],
+                     Accesses *accesses) {
+  AccessTotals *totals[2] = {&accesses->loads, &accesses->stores};
+  int requests = 0;
+  lists[0].count = lists[1].count = 0;
+  for (int warp = 0; warp < warps; warp++) {
+    const WarpTrace *trace = tracer_run(tracer, x, y, warp);
+    for (const Request *request = trace->requests; request < trace->requests + trace->count;
+         request++)
+      add_request(request, totals[request->store], &lists[request->store]);
+    requests += trace->count;
+  }
+  for (int i = 0; i < 2; i++)
+    totals[i]->distinct_sectors += keep_distinct(lists[i].sectors, lists[i].count);
+  return requests;
+}
+
+static AccessTotals divided(AccessTotals t, double n) {
+  return (AccessTotals){t.requests / n,        t.sectors / n, t.lines / n,
+                        t.shared_requests / n, t.turns / n,   t.least_turns / n,
+                        t.distinct_sectors / n};
+}
+
+bool accesses_of(const Settings *settings, const DeviceFacts *device, Accesses *accesses,
+                 Error *error) {
+  *accesses = (Accesses){0};
+  if (settings->variant->own_shape) return true;
+  Extent size = settings->problem.size, block = settings->block;
+  Extent grid = {ceil_div(size.width, block.width), ceil_div(size.height, block.height)};
+  int threads = block.width * block.height;
+  int wanted = clamp_int(SAMPLE_THREADS / threads, 8, MOST_SAMPLE_BLOCKS);
+  bool every_block = extent_area(grid) <= (size_t)wanted;
+  if (every_block) wanted = (int)extent_area(grid);
+
+  Tracer *tracer = tracer_for(settings, device, error);
+  SectorList *lists = tracer ? allocate_zeroed(2, sizeof *lists, error) : NULL;
+  int done = 0, x = 0, y = 0;
+  // Runs of neighbours along a diagonal meet each alignment equally often, and the runs are spread
+  // over the grid so that its edges count as much as they should.
+  for (int requests = 0; lists && done < wanted && requests < 16 * SAMPLE_REQUESTS;
+       done++, x++, y++) {
+    if (every_block || done % 8 == 0) {
+      x = every_block ? done : (int)(fmod(0.4 + done * 0.0772542, 1) * grid.width);
+      y = every_block ? done / grid.width : (int)((done + 2.0) / wanted * grid.height);
+    }
+    requests += add_block(tracer, x % grid.width, y % grid.height, ceil_div(threads, WARP_LANES),
+                          lists, accesses);
+    if (accesses->loads.requests == 0 && accesses->stores.requests > 0 &&
+        (done + 1) * threads >= 256 && !every_block)
+      wanted = done + 1; // A kernel that only stores is all arithmetic, and slow to trace.
+  }
+  tracer_destroy(tracer);
+  if (!lists) return false;
+  free(lists);
+  *accesses = (Accesses){true, divided(accesses->loads, done), divided(accesses->stores, done)};
+  return true;
+}

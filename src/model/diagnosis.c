@@ -1,0 +1,230 @@
+#include "model/diagnosis.h"
+
+#include <math.h>
+
+#include "base/text.h"
+
+// Round trips under load, as on an H100.
+#define MEMORY_LATENCY 0.75e-6
+#define CACHE_LATENCY 0.35e-6
+
+// The model explains a time that is within these factors of its own.
+#define LEAST_EXPLAINED 0.6
+#define MOST_EXPLAINED 1.35
+// No block shape can lift the bandwidth limit, so it is named if it is nearly the tightest.
+#define NEARLY 0.8
+
+enum { ISSUES_PER_CYCLE = 4 };
+
+const char *resource_name(Resource resource) {
+  static const char *const names[] = {"launch",   "block_starts", "memory",
+                                      "requests", "latency",      "arithmetic"};
+  return names[resource];
+}
+
+const char *resource_words(Resource resource) {
+  static const char *const words[] = {"launch",   "block starts", "bandwidth",
+                                      "requests", "latency",      "arithmetic"};
+  return words[resource];
+}
+
+static const struct {
+  const char *name, *words;
+} bottlenecks[] = {
+    [BOTTLENECK_SMALL_BLOCKS] = {"too_many_small_blocks", "too many small blocks"},
+    [BOTTLENECK_SCATTERED] = {"scattered_accesses", "scattered accesses"},
+    [BOTTLENECK_BANK_CONFLICTS] = {"bank_conflicts", "bank conflicts"},
+    [BOTTLENECK_IDLE_LANES] = {"idle_lanes", "idle lanes"},
+    [BOTTLENECK_LOW_OCCUPANCY] = {"low_occupancy", "low occupancy"},
+    [BOTTLENECK_FEW_BLOCKS] = {"too_few_blocks", "too few blocks"},
+    [BOTTLENECK_LAUNCH] = {"launch_overhead", "launch overhead"},
+    [BOTTLENECK_BANDWIDTH] = {"bandwidth", "bandwidth"},
+    [BOTTLENECK_ARITHMETIC] = {"arithmetic", "arithmetic"},
+};
+
+const char *bottleneck_name(Bottleneck bottleneck) {
+  return bottlenecks[bottleneck].name;
+}
+
+static Work work_of(const Model *model) {
+  return model->settings.demo->work(&model->settings.problem,
+                                    launch_for(&model->settings, &model->machine.facts).step);
+}
+
+static double cells_of(const Model *model) {
+  return (double)extent_area(model->settings.problem.size);
+}
+
+// The share of launched lanes that have a cell to work on.
+static double busy_lanes(const Model *model) {
+  if (model->settings.variant->own_shape) return 1;
+  Extent size = model->settings.problem.size, block = model->plan.block;
+  // Whole warps beyond the field leave at once, so only the width's overhang idles lanes.
+  double inside = (double)size.width / (model->plan.grid.width * (double)block.width);
+  return (double)model->threads_per_block / (model->warps_per_block * WARP_LANES) *
+         (block.width <= WARP_LANES ? inside : 1);
+}
+
+// The share of multiprocessors that are busy, on average, until the last block ends.
+static double busy_processors(const Model *model) {
+  double each = (double)model->blocks / model->machine.facts.processors;
+  return each / ceil(each);
+}
+
+static double cycles_per_second(const Model *model) {
+  return model->machine.facts.clock_hertz * model->machine.facts.processors *
+         busy_processors(model);
+}
+
+static double request_seconds(const Model *model) {
+  const AccessTotals *loads = &model->accesses.loads, *stores = &model->accesses.stores;
+  double cycles = loads->lines + stores->lines + loads->turns + stores->turns;
+  double bytes = SECTOR_BYTES * (loads->distinct_sectors + stores->sectors);
+  return (double)model->blocks * fmax(cycles / cycles_per_second(model),
+                                      bytes / model->machine.ceilings.cache_bytes_per_second);
+}
+
+static double arithmetic_seconds(const Model *model, Work work) {
+  const Settings *settings = &model->settings;
+  Precision precision = settings->problem.precision;
+  double repeats = settings->variant->own_shape ? 1 : work.repeats;
+  double lanes = cells_of(model) / busy_lanes(model);
+  double issuing = lanes / WARP_LANES * repeats * settings->variant->instructions[precision] /
+                   (ISSUES_PER_CYCLE * cycles_per_second(model));
+  double computing =
+      lanes * work.operations * repeats / work.repeats /
+      (model->machine.ceilings.operations_per_second[precision] * busy_processors(model));
+  return fmax(issuing, computing);
+}
+
+static Roofline roofline_of(const Model *model, Work work, double seconds) {
+  const Ceilings *ceilings = &model->machine.ceilings;
+  bool in_cache = fits_in_cache(&model->settings, &model->machine.facts);
+  return (Roofline){
+      .intensity = work.operations * model->plan.steps_per_pass / work.bytes,
+      .achieved = seconds > 0 ? cells_of(model) * work.operations / seconds : 0,
+      .memory_roof = in_cache ? ceilings->cache_bytes_per_second : ceilings->copy_bytes_per_second,
+      .compute_roof = ceilings->operations_per_second[model->settings.problem.precision],
+      .in_cache = in_cache,
+      .effective = model->settings.variant->own_shape};
+}
+
+static void find_least_times(const Model *model, Work work, Diagnosis *diagnosis) {
+  const Ceilings *ceilings = &model->machine.ceilings;
+  const Roofline *roofline = &diagnosis->roofline;
+  double *least = diagnosis->least_seconds, steps = model->plan.steps_per_pass;
+  least[RESOURCE_LAUNCH] = ceilings->launch_seconds / steps;
+  least[RESOURCE_BLOCK_STARTS] = (double)model->blocks / ceilings->blocks_per_second / steps;
+  if (roofline->memory_roof > 0)
+    least[RESOURCE_MEMORY] = cells_of(model) * work.bytes / steps / roofline->memory_roof;
+  least[RESOURCE_REQUESTS] = request_seconds(model);
+  // Each wave waits once for its loads.
+  if (model->accesses.loads.requests > 0)
+    least[RESOURCE_LATENCY] =
+        ceil(model->waves) * (roofline->in_cache ? CACHE_LATENCY : MEMORY_LATENCY);
+  least[RESOURCE_ARITHMETIC] = arithmetic_seconds(model, work);
+}
+
+static Bottleneck bottleneck_behind(const Model *model, Resource resource) {
+  const AccessTotals *loads = &model->accesses.loads, *stores = &model->accesses.stores;
+  if (resource == RESOURCE_LAUNCH) return BOTTLENECK_LAUNCH;
+  if (resource == RESOURCE_BLOCK_STARTS) return BOTTLENECK_SMALL_BLOCKS;
+  if (resource == RESOURCE_MEMORY) return BOTTLENECK_BANDWIDTH;
+  if (busy_processors(model) < 0.6) return BOTTLENECK_FEW_BLOCKS;
+  if (resource == RESOURCE_ARITHMETIC)
+    return busy_lanes(model) < 0.7 ? BOTTLENECK_IDLE_LANES : BOTTLENECK_ARITHMETIC;
+  if (resource == RESOURCE_LATENCY) {
+    if (busy_lanes(model) < model->occupancy.share && busy_lanes(model) < 0.8)
+      return BOTTLENECK_IDLE_LANES;
+    return model->occupancy.share < 0.8 ? BOTTLENECK_LOW_OCCUPANCY : BOTTLENECK_BANDWIDTH;
+  }
+  double conflicts = loads->turns + stores->turns - loads->least_turns - stores->least_turns;
+  if (conflicts > loads->lines + stores->lines) return BOTTLENECK_BANK_CONFLICTS;
+  bool scattered = loads->lines + stores->lines > 3 * (loads->requests + stores->requests);
+  return scattered ? BOTTLENECK_SCATTERED : BOTTLENECK_BANDWIDTH;
+}
+
+static void give_evidence(const Model *model, const Diagnosis *diagnosis, char *text, size_t size) {
+  const double *least = diagnosis->least_seconds;
+  const Accesses *accesses = &model->accesses;
+  int lanes = min_int(model->threads_per_block, WARP_LANES);
+  switch (diagnosis->bottleneck) {
+  case BOTTLENECK_SMALL_BLOCKS:
+    text_format(text, size, "just starting %s of them takes %s", format_count(model->blocks).text,
+                format_duration(least[RESOURCE_BLOCK_STARTS]).text);
+    break;
+  case BOTTLENECK_SCATTERED:
+    text_format(
+        text, size, "a warp touches %.0f sectors per request, where %d would do",
+        fmax(sectors_per_request(&accesses->loads), sectors_per_request(&accesses->stores)),
+        ceil_div(lanes * (int)precision_bytes(model->settings.problem.precision), SECTOR_BYTES));
+    break;
+  case BOTTLENECK_BANK_CONFLICTS:
+    text_format(text, size, "shared memory takes %.1f turns per request",
+                model_conflict_ways(model));
+    break;
+  case BOTTLENECK_IDLE_LANES:
+    text_format(text, size, "only %.0f%% of a warp's lanes have a cell", 100 * busy_lanes(model));
+    break;
+  case BOTTLENECK_LOW_OCCUPANCY:
+    text_format(text, size, "%d of %d warps are too few to hide the wait for memory",
+                model->occupancy.warps, model->occupancy.most_warps);
+    break;
+  case BOTTLENECK_FEW_BLOCKS:
+    text_format(text, size, "%s cannot keep %d multiprocessors busy",
+                format_count(model->blocks).text, model->machine.facts.processors);
+    break;
+  case BOTTLENECK_LAUNCH:
+    text_format(text, size, "even an empty kernel takes %s",
+                format_duration(model->machine.ceilings.launch_seconds).text);
+    break;
+  case BOTTLENECK_BANDWIDTH:
+    text_format(text, size, "just moving its bytes through %s takes %s",
+                diagnosis->roofline.in_cache ? "the L2 cache" : "memory",
+                format_duration(least[RESOURCE_MEMORY]).text);
+    break;
+  case BOTTLENECK_ARITHMETIC:
+    text_format(text, size, "just its instructions take %s",
+                format_duration(least[RESOURCE_ARITHMETIC]).text);
+    break;
+  }
+}
+
+static void write_sentence(const Model *model, double seconds, Diagnosis *diagnosis) {
+  char evidence[160] = "";
+  give_evidence(model, diagnosis, evidence, sizeof evidence);
+  const char *words = bottlenecks[diagnosis->bottleneck].words;
+  if (seconds <= 0)
+    TEXT_SET(diagnosis->sentence, "On %s the model expects %s to limit it: %s.",
+             model->machine.facts.name, words, evidence);
+  else if (diagnosis->explained)
+    TEXT_SET(diagnosis->sentence, "Limited by %s: %s.", words, evidence);
+  else
+    TEXT_SET(diagnosis->sentence,
+             "The model does not explain this time: its tightest limit, %s, gives %s.", words,
+             format_duration(diagnosis->modelled_seconds).text);
+  if (model->tile_saves_nothing)
+    TEXT_SET(diagnosis->remark, "The L1 cache already serves the neighbours, so the tile saves no "
+                                "traffic and adds a halo and a barrier.");
+}
+
+void diagnose(const Model *model, double seconds, Diagnosis *diagnosis) {
+  Work work = work_of(model);
+  *diagnosis = (Diagnosis){.roofline = roofline_of(model, work, seconds)};
+  find_least_times(model, work, diagnosis);
+  const double *least = diagnosis->least_seconds;
+  Resource tightest = RESOURCE_BLOCK_STARTS;
+  for (Resource resource = tightest; resource < RESOURCE_COUNT; resource++)
+    if (least[resource] > least[tightest]) tightest = resource;
+  diagnosis->modelled_seconds = least[RESOURCE_LAUNCH] + least[tightest];
+
+  if (least[RESOURCE_LAUNCH] > least[tightest])
+    tightest = RESOURCE_LAUNCH;
+  else if (least[RESOURCE_MEMORY] >= NEARLY * least[tightest])
+    tightest = RESOURCE_MEMORY;
+  diagnosis->tightest = tightest;
+  diagnosis->bottleneck = bottleneck_behind(model, tightest);
+  diagnosis->explained = seconds > 0 && diagnosis->modelled_seconds >= LEAST_EXPLAINED * seconds &&
+                         diagnosis->modelled_seconds <= MOST_EXPLAINED * seconds;
+  write_sentence(model, seconds, diagnosis);
+}

@@ -1,0 +1,133 @@
+#include "model/model.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "kernels/registry.h"
+#include "measure/report.h"
+
+// The recorded sweep gives a kernel's whole shared memory at the shape that it was timed with.
+static bool recorded_facts(const Kernel *kernel, Model *model, Error *error) {
+  const Settings *settings = &model->settings;
+  Report report = {0};
+  bool found = false;
+  if (!report_recorded(settings->demo, settings->problem.precision, &report, error)) return false;
+  for (const Result *result = report.results; !found && result < report.results + report.count;
+       result++) {
+    if (!result->kernel.registers || strcmp(result->variant, settings->variant->name) != 0)
+      continue;
+    Launch launch = launch_for(settings, &model->machine.facts);
+    launch.block = result->block;
+    size_t dynamic = kernel->plan(&launch).shared_bytes;
+    bool has_static = !result->own_shape && result->shared_bytes > dynamic;
+    model->kernel =
+        (KernelFacts){.registers = result->kernel.registers,
+                      .static_shared_bytes = has_static ? result->shared_bytes - dynamic : 0};
+    found = true;
+  }
+  report_release(&report);
+  TEXT_SET(model->registers_from, "the recorded sweep, for sm_%d", RECORDED_ARCHITECTURE);
+  return found || FAIL(error, STATUS_BAD_INPUT, "no registers were recorded for %s", kernel->name);
+}
+
+static bool find_kernel_facts(const Kernel *kernel, Model *model, Error *error) {
+  const DeviceFacts *device = &model->machine.facts;
+  int built = built_kernel_facts(kernel, &model->plan, model->settings.problem.precision,
+                                 device->architecture, &model->kernel);
+  TEXT_SET(model->registers_from, "this build, for sm_%d", built);
+  bool recording_is_nearer =
+      built != device->architecture && device->architecture == RECORDED_ARCHITECTURE;
+  if ((!built || recording_is_nearer) && !recorded_facts(kernel, model, error)) return false;
+  model->kernel.max_threads_per_block =
+      threads_that_registers_allow(device, model->kernel.registers);
+  return true;
+}
+
+static double all_requests(const Accesses *accesses) {
+  return accesses->loads.requests + accesses->loads.shared_requests +
+         accesses->stores.shared_requests;
+}
+
+static bool compare_with_plainest(Model *model, Error *error) {
+  const Accesses *tiled = &model->accesses;
+  if (tiled->loads.shared_requests == 0 || tiled->loads.requests == 0) return true;
+  Settings plainest = model->settings;
+  plainest.variant = plainest.demo->variants;
+  Accesses plain;
+  if (!accesses_of(&plainest, &model->machine.facts, &plain, error)) return false;
+  model->tile_saves_nothing =
+      tiled->loads.distinct_sectors >= 0.95 * plain.loads.distinct_sectors &&
+      all_requests(tiled) >= all_requests(&plain) &&
+      tiled->loads.lines + tiled->stores.lines >= 0.5 * (plain.loads.lines + plain.stores.lines);
+  return true;
+}
+
+bool model_build(const Settings *settings, const Machine *machine, const KernelFacts *kernel,
+                 Model *model, Error *error) {
+  const DeviceFacts *device = &machine->facts;
+  const Kernel *host = host_kernel_find(settings->variant->kernel, settings->problem.precision);
+  Launch launch = launch_for(settings, device);
+  if (!settings_check(settings, launch.step, error) || !check_block(device, settings->block, error))
+    return false;
+  *model = (Model){.settings = *settings, .machine = *machine, .plan = host->plan(&launch)};
+  const Plan *plan = &model->plan;
+  if (kernel) {
+    model->kernel = *kernel;
+    TEXT_SET(model->registers_from, "the card");
+  } else if (!find_kernel_facts(host, model, error)) {
+    return false;
+  }
+  if (!check_plan(device, plan, &model->kernel, error)) return false;
+
+  model->threads_per_block = (int)extent_area(plan->block);
+  model->warps_per_block = ceil_div(model->threads_per_block, WARP_LANES);
+  model->idle_lanes_per_block = model->warps_per_block * WARP_LANES - model->threads_per_block;
+  model->blocks = (int64_t)extent_area(plan->grid);
+  if (!settings->variant->own_shape)
+    model->threads_outside =
+        model->blocks * model->threads_per_block - (int64_t)extent_area(settings->problem.size);
+  model->occupancy = occupancy_of(device, model->threads_per_block, model->kernel.registers,
+                                  plan->shared_bytes + model->kernel.static_shared_bytes);
+  model->waves = (double)model->blocks / (max_int(model->occupancy.blocks, 1) * device->processors);
+  return accesses_of(settings, device, &model->accesses, error) &&
+         compare_with_plainest(model, error);
+}
+
+static void note_request(const Model *model, const Request *request, ThreadFacts *facts) {
+  bool shared = request->buffer == SHARED_MEMORY;
+  WarpRequest noted = {shared ? "shared" : model->settings.demo->buffers[request->buffer].name,
+                       request->store, request_cost(request)};
+  if (!shared && facts->request_count < LISTED_REQUESTS)
+    facts->requests[facts->request_count++] = noted;
+  // Among equals, the one with the most lanes says the most.
+  int lanes = __builtin_popcount(request->lanes);
+  int badness = WARP_LANES * 2 * noted.cost.turns / max_int(noted.cost.least_turns, 1) + lanes;
+  if (shared && (facts->shared_requests++ == 0 || badness > facts->worst_badness)) {
+    facts->worst_shared = noted;
+    facts->worst_badness = badness;
+  }
+}
+
+bool model_inspect(const Model *model, int x, int y, ThreadFacts *facts, Error *error) {
+  Extent size = model->settings.problem.size, tile = model->plan.tile;
+  if (x < 0 || y < 0 || x >= size.width || y >= size.height)
+    return FAIL(error, STATUS_BAD_INPUT, "cell (%d, %d) is outside the %s field", x, y,
+                format_extent(size).text);
+  *facts = (ThreadFacts){.x = x, .y = y, .block_x = x / tile.width, .block_y = y / tile.height};
+  if (model->settings.variant->own_shape) return true;
+  facts->has_thread = true;
+  facts->thread_x = x % tile.width;
+  facts->thread_y = y % tile.height;
+  int thread = facts->thread_y * tile.width + facts->thread_x;
+  facts->warp = thread / WARP_LANES;
+  facts->lane = thread % WARP_LANES;
+  facts->reads_halo = model->settings.demo->buffers[0].role == BUFFER_STATE;
+
+  Tracer *tracer = tracer_for(&model->settings, &model->machine.facts, error);
+  if (!tracer) return false;
+  const WarpTrace *trace = tracer_run(tracer, facts->block_x, facts->block_y, facts->warp);
+  for (int i = 0; i < trace->count; i++)
+    note_request(model, &trace->requests[i], facts);
+  tracer_destroy(tracer);
+  return true;
+}

@@ -1,0 +1,57 @@
+// What one launch does on a GPU, worked out without running it there.
+#pragma once
+
+#include "model/accesses.h"
+#include "model/machine.h"
+#include "model/occupancy.h"
+
+typedef struct Model {
+  Settings settings;
+  Machine machine;
+  Plan plan;
+  KernelFacts kernel;
+  char registers_from[48];
+
+  int threads_per_block, warps_per_block, idle_lanes_per_block;
+  int64_t blocks, threads_outside;
+  Occupancy occupancy;
+  double waves; // Blocks, over those that the whole card holds at once.
+  Accesses accesses;
+  // It uses shared memory, yet makes as many requests and fetches as much as the plainest variant.
+  bool tile_saves_nothing;
+} Model;
+
+// `kernel` is what the card reports, or NULL to take what the build or the recorded sweep knows.
+// An illegal launch is refused with the limit that it breaks.
+bool model_build(const Settings *settings, const Machine *machine, const KernelFacts *kernel,
+                 Model *model, Error *error);
+
+static inline double model_conflict_ways(const Model *model) {
+  double loads = conflict_ways(&model->accesses.loads),
+         stores = conflict_ways(&model->accesses.stores);
+  return loads > stores ? loads : stores;
+}
+
+enum { LISTED_REQUESTS = 10 };
+
+typedef struct WarpRequest {
+  const char *buffer;
+  bool store;
+  RequestCost cost;
+} WarpRequest;
+
+// The thread that computes one cell, and what its warp asks of memory.
+typedef struct ThreadFacts {
+  int x, y;
+  int block_x, block_y;
+  bool has_thread; // False if the kernel gives many cells to a thread; nothing below is set then.
+  int thread_x, thread_y, warp, lane;
+  bool reads_halo;
+  WarpRequest requests[LISTED_REQUESTS]; // The first of those to global memory.
+  int request_count;
+  int shared_requests;
+  WarpRequest worst_shared;
+  int worst_badness;
+} ThreadFacts;
+
+bool model_inspect(const Model *model, int x, int y, ThreadFacts *facts, Error *error);

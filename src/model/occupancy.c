@@ -1,0 +1,42 @@
+#include "model/occupancy.h"
+
+// A warp takes its registers in lots of 256, all from one of the multiprocessor's four schedulers.
+enum { REGISTER_LOT = 256, SCHEDULERS = 4 };
+
+static int warps_that_registers_allow(const DeviceFacts *device, int registers) {
+  int per_warp = ceil_div(max_int(registers, 1) * WARP_LANES, REGISTER_LOT) * REGISTER_LOT;
+  return device->registers_per_processor / SCHEDULERS / per_warp * SCHEDULERS;
+}
+
+int threads_that_registers_allow(const DeviceFacts *device, int registers) {
+  return min_int(warps_that_registers_allow(device, registers) * WARP_LANES,
+                 device->max_threads_per_block);
+}
+
+Occupancy occupancy_of(const DeviceFacts *device, int threads, int registers, size_t shared_bytes) {
+  int warps = ceil_div(threads, WARP_LANES), lot = device->architecture >= 80 ? 128 : 256;
+  int shared = ceil_div((int)(shared_bytes + device->reserved_shared_per_block), lot) * lot;
+  Occupancy occupancy = {.most_warps = device->threads_per_processor / WARP_LANES};
+  const int allowed[LIMIT_COUNT] = {
+      [LIMIT_WARPS] = occupancy.most_warps / warps,
+      [LIMIT_BLOCKS] = device->blocks_per_processor,
+      [LIMIT_REGISTERS] = warps_that_registers_allow(device, registers) / warps,
+      [LIMIT_SHARED] = shared ? (int)device->shared_per_processor / shared : INT32_MAX,
+  };
+  for (OccupancyLimit limit = 0; limit < LIMIT_COUNT; limit++)
+    if (allowed[limit] < allowed[occupancy.limit]) occupancy.limit = limit;
+  occupancy.blocks = allowed[occupancy.limit];
+  occupancy.warps = occupancy.blocks * warps;
+  occupancy.share = (double)occupancy.warps / occupancy.most_warps;
+  return occupancy;
+}
+
+const char *occupancy_limit_name(OccupancyLimit limit) {
+  static const char *const names[] = {"warps", "blocks", "registers", "shared_memory"};
+  return names[limit];
+}
+
+const char *occupancy_limit_words(OccupancyLimit limit) {
+  static const char *const words[] = {"warp slots", "block slots", "registers", "shared memory"};
+  return words[limit];
+}

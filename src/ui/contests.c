@@ -1,0 +1,27 @@
+// The sweep's card, and the labels of a race.
+#include <math.h>
+
+#include "ui/panels.h"
+
+void draw_sweep(Canvas *canvas, const View *view) {
+  const SweepView *sweep = &view->sweep;
+  Box area = draw_heading(canvas, sweep->title, sweep->status,
+                          sweep->recorded ? COLOUR_PINNED : COLOUR_MUTED);
+  if (sweep->map.count) draw_heat_map(canvas, &sweep->map, area, false);
+}
+
+void draw_race(Canvas *canvas, const View *view) {
+  const RaceView *race = &view->race;
+  double half = canvas->width / 2;
+  for (int lane = 0; lane < 2; lane++) {
+    double middle = (lane + 0.5) * half;
+    canvas_text(canvas, (Style){FONT_BOLD, 28, lane ? COLOUR_PINNED : COLOUR_ACCENT, ALIGN_CENTRE},
+                middle, 34, half - 16, race->names[lane]);
+    canvas_text(canvas, (Style){FONT_PLAIN, 24, COLOUR_TEXT, ALIGN_CENTRE}, middle, 66, half - 16,
+                race->progress[lane]);
+    Box track = {lane * half + 12, 78, half - 24, 8};
+    canvas_fill(canvas, track, 0, COLOUR_CHIP, 1);
+    track.width *= race->shares[lane];
+    canvas_fill(canvas, track, 0, lane ? COLOUR_PINNED : COLOUR_ACCENT, 1);
+  }
+}
