@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Checks `explain` and `bench` against Nsight Compute's counters, and prints a Markdown table.
 
-Usage: bench/nsight.py [path to kernelglass] [f32|f64]. It needs `ncu`, and the right to read the
-GPU's counters. It exits with 1 if a figure is out of bounds.
+Usage: bench/nsight.py [path to kernelglass] [demo ...]. It needs `ncu`, and the right to read the
+GPU's counters. It works in f32, and exits with 1 if a figure is out of bounds.
 """
 
 import csv
@@ -14,7 +14,6 @@ import tempfile
 from typing import Any
 
 PROGRAM = sys.argv[1] if len(sys.argv) > 1 else "build/kernelglass"
-PRECISION = sys.argv[2] if len(sys.argv) > 2 else "f32"
 SHAPES = "4x4,8x8,10x10,16x16,32x1,32x8,32x32,33x7,128x2,1024x1,2x64,1x256,24x32,3x50"
 TOLERANCE = {"occupancy": 1e-3, "loads": 0.05, "stores": 0.05, "ways": 0.05, "time": 0.03}
 
@@ -23,12 +22,12 @@ OCCUPANCY = "sm__maximum_warps_per_active_cycle_pct"
 INSTRUCTIONS = "smsp__inst_executed.sum"
 SECTORS = "l1tex__t_sectors_pipe_lsu_mem_global_op_{}.sum"
 REQUESTS = "l1tex__t_requests_pipe_lsu_mem_global_op_{}.sum"
-# The hardware's own conflict counters also count turns lost to other traffic in L1; these two count
-# only what the addresses cause.
+# The hardware's own conflict counters also count turns lost to other traffic in L1. These two are
+# from instrumented code, and count only what the addresses cause.
 TURNS = "smsp__sass_l1tex_data_pipe_lsu_wavefronts_mem_shared_op_{}.sum"
-CONFLICTS = "smsp__sass_l1tex_data_bank_conflicts_pipe_lsu_mem_shared_op_{}.sum"
+SHARED = "smsp__sass_inst_executed_op_shared_{}.sum"
 COUNTERS = [OCCUPANCY, INSTRUCTIONS] + [
-    name.format(kind) for name in (SECTORS, REQUESTS, TURNS, CONFLICTS) for kind in ("ld", "st")
+    name.format(kind) for name in (SECTORS, REQUESTS, TURNS, SHARED) for kind in ("ld", "st")
 ]
 
 Launches = dict[tuple[str, str], list[dict[str, float]]]
@@ -68,8 +67,7 @@ def counted(counters: dict[str, float], times: list[dict[str, float]]) -> dict[s
         return ratio(counters[SECTORS.format(kind)], counters[REQUESTS.format(kind)], 0)
 
     def ways(kind: str) -> float:
-        turns = counters[TURNS.format(kind)]
-        return ratio(turns, turns - counters[CONFLICTS.format(kind)], 1)
+        return ratio(counters[TURNS.format(kind)], counters[SHARED.format(kind)], 1)
 
     return {
         "occupancy": counters[OCCUPANCY],
@@ -81,7 +79,7 @@ def counted(counters: dict[str, float], times: list[dict[str, float]]) -> dict[s
 
 
 def check_demo(demo: str, worst: dict[str, float]) -> None:
-    common = [demo, "--precision", PRECISION]
+    common = [demo, "--precision", "f32"]
     bench = ["bench", *common, "--variant", "naive,shared", "--block", SHAPES]
     report = ask(*bench)
     times = profile(demo, bench, [DURATION], "")
@@ -124,7 +122,7 @@ def main() -> None:
     )
     print(" Instructions per warp |\n" + "| --- " * 8 + "|")
     worst = dict.fromkeys(TOLERANCE, 0.0)
-    for demo in sys.argv[3:] or ("heat", "jacobi", "pulse"):
+    for demo in sys.argv[2:] or ("heat", "jacobi", "pulse"):
         check_demo(demo, worst)
     print(
         "\nLargest differences:", ", ".join(f"{name} {100 * e:.1f}%" for name, e in worst.items())

@@ -1,6 +1,8 @@
 // Keys and the mouse, without a window.
 #include "app_driver.h"
 
+#include "kernels/registry.h"
+
 static const Extent full_hd = {1920, 1080};
 static const Target whole_field = {TARGET_FIELD, 0, {10, 20, 640, 640}};
 
@@ -125,7 +127,7 @@ static void the_brush_paints_the_cell_under_the_pointer(void **state) {
 typedef struct RiggedOps {
   DeviceOps ops;
   const DeviceOps *real;
-  double seconds_per_cell, now, marks[MARK_COUNT];
+  double seconds_per_cell, f64_factor, now, marks[MARK_COUNT];
   bool broken;
 } RiggedOps;
 
@@ -137,7 +139,10 @@ static bool rigged_launch(Device *device, const Kernel *kernel, const Launch *la
                           Error *error) {
   RiggedOps *rigged = rigged_of(device);
   if (rigged->broken) return FAIL(error, STATUS_FAILURE, "the kernel %s faulted", kernel->name);
-  rigged->now += rigged->seconds_per_cell * (double)extent_area(launch->size) * launch->steps;
+  bool f64 = kernel == demo_at(0)->cpu[PRECISION_F64] ||
+             kernel == cuda_kernel_find(kernel->name, PRECISION_F64);
+  rigged->now += (f64 ? rigged->f64_factor : 1) * rigged->seconds_per_cell *
+                 (double)extent_area(launch->size) * launch->steps;
   return rigged->real->launch(device, kernel, launch, error);
 }
 
@@ -152,7 +157,8 @@ static bool rigged_seconds(Device *device, Mark from, Mark to, double *seconds, 
 }
 
 static void rig(Device *device, RiggedOps *rigged, double seconds_per_cell) {
-  *rigged = (RiggedOps){*device->ops, device->ops, .seconds_per_cell = seconds_per_cell};
+  *rigged =
+      (RiggedOps){*device->ops, device->ops, .seconds_per_cell = seconds_per_cell, .f64_factor = 1};
   rigged->ops.launch = rigged_launch;
   rigged->ops.mark = rigged_mark;
   rigged->ops.seconds_between = rigged_seconds;
@@ -179,6 +185,65 @@ static void the_readout_shows_what_was_measured(void **state) {
   press(app, "t");
   settled_view(app, full_hd, &view);
   assert_true(view.readout.seconds == 0 && !view.readout.ratio[0] && !view.readout.cell_rate[0]);
+  app_destroy(app);
+}
+
+static void a_race_gives_both_sides_the_same_start_and_time(void **state) {
+  App *app = open_demo(state, "heat");
+  RiggedOps rigged;
+  rig(sim_device(app_sim(app)), &rigged, 1e-8);
+  rigged.f64_factor = 4;
+  press(app, "x");
+  assert_contains(app->notice.text, "press P");
+  press(app, "o p o");
+  run_frame(app, 77, 0.01);
+  press(app, "x");
+  double *start = read_buffer(app_sim(app), 0);
+  assert_field(app->race.rival, start, 0);
+  for (int frame = 0; frame < 40; frame++)
+    run_frame(app, 200, 0.01);
+  assert_int_equal(sim_step(app_sim(app)), 77 + 8000);
+  assert_near((double)sim_step(app->race.rival), 77 + 2000, 60);
+  press(app, "r");
+  assert_true(sim_step(app->race.rival) == 0 && app->race.steps[0] == 0);
+  press(app, "Tab");
+  assert_null(app->race.rival);
+  free(start);
+  app_destroy(app);
+}
+
+static void a_click_on_the_sweep_takes_that_shape(void **state) {
+  App *app = open_demo(state, "heat");
+  press(app, "v v s");
+  do
+    run_frame(app, 32, 0.01);
+  while (app->sweep.benchmark);
+  run_frame(app, 32, 0.2);
+  View view;
+  settled_view(app, full_hd, &view);
+  assert_int_equal(view.sweep.recorded, !sim_runs_variant(app_sim(app)));
+  assert_int_equal(view.sweep.map.count, 66);
+  for (int i = 0; i < 66; i++)
+    assert_true(view.sweep.map.cells[i].gcells > 0);
+  Error error;
+  MUST(app_pointer(app, &(Input){.kind = INPUT_PRESS, .button = BUTTON_LEFT},
+                   (Target){.kind = TARGET_SHAPE, .index = 12}, &error));
+  assert_title(app, "heat naive 256x2");
+  app_destroy(app);
+}
+
+static void the_inspector_follows_the_pointer(void **state) {
+  App *app = open_demo(state, "heat");
+  press(app, "Return 4 x 4 Return i");
+  point(app, INPUT_MOTION, BUTTON_NONE, 10 + 145, 20 + 55);
+  run_frame(app, 1, 0.01);
+  View view;
+  settled_view(app, full_hd, &view);
+  const ThreadFacts *thread = &view.inspector.thread;
+  assert_true(thread->block_x == 3 && thread->block_y == 1 && thread->thread_x == 2 &&
+              thread->thread_y == 1);
+  Rect place, marked = app_viewport(app, whole_field.place, 1, &place).marked;
+  assert_true(marked.x == 12 && marked.y == 4 && marked.width == 4);
   app_destroy(app);
 }
 
@@ -233,6 +298,9 @@ int main(int argc, char **argv) {
       cmocka_unit_test(the_pulse_plays_by_the_clock_and_loops),
       cmocka_unit_test(the_brush_paints_the_cell_under_the_pointer),
       cmocka_unit_test(the_readout_shows_what_was_measured),
+      cmocka_unit_test(a_race_gives_both_sides_the_same_start_and_time),
+      cmocka_unit_test(a_click_on_the_sweep_takes_that_shape),
+      cmocka_unit_test(the_inspector_follows_the_pointer),
       cmocka_unit_test(a_step_over_100_ms_shrinks_the_grid),
       cmocka_unit_test(the_cpu_carries_on_when_the_gpu_fails),
       cmocka_unit_test(the_residual_log_spans_the_whole_run),

@@ -135,6 +135,7 @@ class Folders(Case):
         self.assertEqual(len(self.document("compare result reference")["files"]), 4)
         self.headless(f"{self.RUN} --format png --out pictures")
         self.program("compare pictures reference")
+        self.program("compare pictures reference --atol 1e-12", 1)
         self.program("compare result pictures", 1)
         self.headless(f"{self.RUN} --format bin --precision f64 --out doubles")
         self.program("compare doubles reference")
@@ -176,6 +177,10 @@ class Folders(Case):
         self.program("compare result reference --diff d", 1)
         self.assertEqual(self.names("d"), [f"diff-0000{i}.png" for i in (1, 2, 3)])
         self.program("compare result reference --diff reference/00000.png", 2)
+        self.program("compare result/00000.npy result/00001.npy --diff reference/00001.png", 2)
+        self.fresh_result()
+        self.program("compare result reference --diff d")
+        self.assertEqual(self.names("d"), [])
 
     def test_a_run_stored_in_format_1_still_opens_and_matches(self):
         stored = ROOT / "tests/data/run-format-1"

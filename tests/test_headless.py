@@ -108,7 +108,7 @@ class NothingIsLost(Case):
 
     def test_an_earlier_run_needs_force_and_other_files_survive_it(self):
         self.headless("heat --size 16 --steps 5 --steps-per-frame 1 --out r")
-        (self.here / "r/notes.png").write_text("mine")
+        (self.here / "r/20241225.png").write_text("mine")
         before = self.names("r")
         self.assertIn("--force", self.headless("heat --steps 1 --out r", 2).stderr)
         self.headless("heat --steps 1 --size 1000000 --out r --force", 2)
@@ -116,7 +116,12 @@ class NothingIsLost(Case):
         self.assertEqual(self.names("r"), before)
         self.assertTrue(self.record("r")["complete"])
         self.headless("heat --size 16 --steps 1 --format bin --out r --force")
-        self.assertEqual(self.names("r"), ["00000.bin", "00001.bin", "notes.png", "run.json"])
+        self.assertEqual(self.names("r"), ["00000.bin", "00001.bin", "20241225.png", "run.json"])
+
+    def test_a_run_that_stops_early_is_not_complete(self):
+        for key in ("q", "space"):
+            self.headless(f"heat --size 16 --steps 100 --keys {key} --out {key}")
+            self.assertFalse(self.record(key)["complete"])
 
     def test_a_signal_leaves_whole_files_and_a_second_run_keeps_out(self):
         for stop in (signal.SIGINT, signal.SIGTERM):

@@ -95,21 +95,44 @@ static void teaching_kernels_agree_bit_for_bit_at_every_block(void **state) {
   for_each_problem(*state, list, COUNT_OF(list), check_blocks);
 }
 
-// Small enough to run under compute-sanitizer, and it reaches every branch of every kernel.
-static void quick_pass_over_every_kernel(void **state) {
-  static const Extent small[] = {{33, 17}}, wide[] = {{350, 90}};
-  for_each_problem(*state, small, 1, check_blocks);
-  for_each_problem(*state, wide, 1, check_against_reference);
-}
-
-static void quick_pass_with_64_kib_of_shared_memory(void **state) {
+static void the_pipeline_for_64_kib_of_shared_memory(void **state) {
   static const Extent list[] = {{2, 2}, {33, 17}, {740, 75}};
   Device *device = *state;
   DeviceFacts real_facts = device->facts;
-  // With one processor a tile is tall, so that its rows far from any edge are reached too.
   device->facts.max_shared_per_block = 64 << 10;
-  device->facts.processors = 1;
   for_each_problem(device, list, COUNT_OF(list), check_against_reference);
+  device->facts = real_facts;
+}
+
+static void check_once(Device *device, Settings settings) {
+  const Demo *demo = settings.demo;
+  bool large = settings.problem.size.width > 300;
+  if (large && demo->playback) return;
+  Error error;
+  Sim *sim = start_sim(device, &settings);
+  for (int v = 0; v < variants_to_test(device, demo); v++) {
+    if (large && !demo->variants[v].own_shape) continue;
+    MUST(sim_select(sim, &demo->variants[v], (Extent){7, 6}, &error));
+    int steps = sim_plan(sim)->steps_per_pass + 1;
+    double *expected = reference_from_random(sim, steps);
+    run_from_random(sim, steps);
+    assert_field(sim, expected,
+                 demo->tolerance[settings.problem.precision] * peak_of(&settings, expected));
+    free(expected);
+  }
+  sim_destroy(sim);
+}
+
+// Small enough for compute-sanitizer, yet it reaches every branch of every kernel: with one
+// processor a tile is tall, and has rows far from any edge.
+static void quick_pass_over_every_kernel(void **state) {
+  static const Extent list[] = {{17, 9}, {361, 47}};
+  Device *device = *state;
+  DeviceFacts real_facts = device->facts;
+  device->facts.processors = 1;
+  for_each_problem(device, list, COUNT_OF(list), check_once);
+  device->facts.max_shared_per_block = 64 << 10;
+  for_each_problem(device, list + 1, 1, check_once);
   device->facts = real_facts;
 }
 
@@ -212,7 +235,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(random_fields_match_the_reference),
       cmocka_unit_test(teaching_kernels_agree_bit_for_bit_at_every_block),
       cmocka_unit_test(quick_pass_over_every_kernel),
-      cmocka_unit_test(quick_pass_with_64_kib_of_shared_memory),
+      cmocka_unit_test(the_pipeline_for_64_kib_of_shared_memory),
       cmocka_unit_test(every_scene_agrees_after_a_thousand_steps),
       cmocka_unit_test(splitting_or_rehearsing_a_run_changes_no_bit),
       cmocka_unit_test(the_thread_count_changes_no_bit),

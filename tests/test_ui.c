@@ -93,8 +93,10 @@ static void audit_view(Audit *audit, View *view, const char *keys) {
 
 static void text_never_overlaps_or_clips(void **state) {
   static const char *const scripts[] = {
-      "p o Up Up Up", "v k", "k 2 space",   "v k", "k 3", "k",  "1 i", "v Return 1 0 x 1 0 Return",
-      "v i i",        "w",   "Down Down 3", "1 s", "x s", "t h"};
+      "p o Up Up Up", "v k", "k 2 space",   "v k",
+      "k 3",          "k",   "1 i",         "v v v Return 1 0 x 1 0 Return",
+      "v i i",        "w",   "Down Down 3", "1 s",
+      "x s",          "t h"};
   App *app = open_app(*state, settings_for("heat", NULL, NULL, PRECISION_F32, (Extent){96, 96}));
   Audit *audit = test_calloc(1, sizeof *audit);
   for (int i = 0; i < COUNT_OF(scripts); i++) {

@@ -50,10 +50,10 @@ bool act_scale_block_height(App *app, int argument, Error *error) {
 }
 
 bool act_type_block(App *app, int argument, Error *error) {
-  // Asking for the present block gives the refusal, if there is one, before anything is typed.
-  app->typing = app_use_block(app, current_settings(app).block, error);
+  // Even for a kernel that will refuse the shape, or its digits would switch demos.
+  app->typing = true;
   app->typed[0] = '\0';
-  return app->typing;
+  return true;
 }
 
 bool act_typed(App *app, Key key, Error *error) {

@@ -38,7 +38,7 @@ typedef struct Requests {
   bool quit, full_screen, screenshot;
 } Requests;
 
-// Figures that change ten times a second at most, so that they can be read.
+// Figures that change five times a second at most, so that they can be read.
 typedef struct Figures {
   double seconds_per_step;
   double frames_per_second;

@@ -105,7 +105,7 @@ static void renew_time(App *app) {
 static void renew_history(App *app) {
   Stage *stage = app_stage(app);
   if (app->latest_sample <= 0) return;
-  renew_time(app); // Or the chart and the large number would disagree.
+  if (app->figures.seconds_per_step <= 0) renew_time(app);
   history_add(&stage->history, app->latest_sample, app->figures.seconds_per_step);
   app->latest_sample = 0;
 }
@@ -148,20 +148,22 @@ bool app_end_frame(App *app, const double seconds[PHASE_COUNT], int64_t steps, E
   app->notice_seconds -= app->clock - before;
   if (app->notice_seconds <= 0) app->notice = (NoticeView){0};
 
-  if (app->figures.seconds_per_step <= 0) renew_time(app);
-  if (due(before, app->clock, 0.125, 0)) renew_history(app);
-  if (due(before, app->clock, 0.125, 0.06)) renew_sweep(app);
-  if (due(before, app->clock, 0.5, 0.04)) renew_frame(app);
-  return !due(before, app->clock, 0.125, 0.08) || renew_residual(app, error);
+  if (due(before, app->clock, 0.2, 0.02) || app->figures.seconds_per_step <= 0) renew_time(app);
+  if (due(before, app->clock, 0.2, 0)) renew_history(app);
+  if (due(before, app->clock, 0.2, 0.06)) renew_sweep(app);
+  if (due(before, app->clock, 0.6, 0.1)) renew_frame(app);
+  return !due(before, app->clock, 0.2, 0.14) || renew_residual(app, error);
 }
 
 bool app_settle(App *app, Error *error) {
   Stage *stage = app_stage(app);
+  renew_time(app);
   renew_history(app);
   for (int tries = 0; stage->sampler.taken < SETTLED_SAMPLES && tries < 3 * SETTLED_SAMPLES;
        tries++) {
     if (!sampler_rehearse(&stage->sampler, stage->sim, error) || !app_finish_steps(app, error))
       return false;
+    renew_time(app);
     renew_history(app);
   }
   if (!follow_changes(app, app->options.live ? 0 : INFINITY, error)) return false;

@@ -74,5 +74,4 @@ void race_view(const Race *race, RaceView *view) {
     TEXT_SET(view->progress[lane], "%s steps", format_count(race->steps[lane]).text);
     view->shares[lane] = (double)race->steps[lane] / furthest;
   }
-  TEXT_ADD(view->names[1], " (pinned)");
 }

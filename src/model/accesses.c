@@ -8,7 +8,8 @@
 #include "measure/verifier.h"
 
 // Enough blocks to meet every alignment, and few enough to trace within a frame or two.
-enum { SAMPLE_THREADS = 4096, MOST_SAMPLE_BLOCKS = 256, SAMPLE_REQUESTS = 2048, WORD_BYTES = 4 };
+enum { RUN = 8, SAMPLE_THREADS = 4096, MOST_SAMPLE_BLOCKS = 256, SAMPLE_REQUESTS = 1 << 15 };
+enum { WORD_BYTES = 4, SECTORS_IN_LINE = LINE_BYTES / SECTOR_BYTES };
 
 static int ascending(const void *left, const void *right) {
   size_t a = *(const size_t *)left, b = *(const size_t *)right;
@@ -98,8 +99,8 @@ static void add_request(const Request *request, AccessTotals *totals, SectorList
   totals->least_turns += cost.least_turns;
   for (int lane = 0; !shared && lane < WARP_LANES && list->count < COUNT_OF(list->sectors); lane++)
     if (request->lanes >> lane & 1)
-      list->sectors[list->count++] =
-          request->offsets[lane] / SECTOR_BYTES * MAX_BUFFERS + (size_t)request->buffer;
+      list->sectors[list->count++] = request->offsets[lane] / SECTOR_BYTES | (size_t)request->buffer
+                                                                                 << 56;
 }
 
 // Returns the number of requests.
@@ -115,15 +116,26 @@ static int add_block(Tracer *tracer, int x, int y, int warps, SectorList lists[2
       add_request(request, totals[request->store], &lists[request->store]);
     requests += trace->count;
   }
-  for (int i = 0; i < 2; i++)
-    totals[i]->distinct_sectors += keep_distinct(lists[i].sectors, lists[i].count);
+  for (int i = 0; i < 2; i++) {
+    size_t *sectors = lists[i].sectors;
+    int count = keep_distinct(sectors, lists[i].count);
+    totals[i]->distinct_sectors += count;
+    for (int s = 0; s < count; s++)
+      totals[i]->distinct_lines +=
+          s == 0 || sectors[s] / SECTORS_IN_LINE != sectors[s - 1] / SECTORS_IN_LINE;
+  }
   return requests;
 }
 
 static AccessTotals divided(AccessTotals t, double n) {
-  return (AccessTotals){t.requests / n,        t.sectors / n, t.lines / n,
-                        t.shared_requests / n, t.turns / n,   t.least_turns / n,
-                        t.distinct_sectors / n};
+  return (AccessTotals){t.requests / n,         t.sectors / n,       t.lines / n,
+                        t.shared_requests / n,  t.turns / n,         t.least_turns / n,
+                        t.distinct_sectors / n, t.distinct_lines / n};
+}
+
+// On a long side the edges are too rare to matter, and one in the sample would count far too much.
+static int run_start(double share, int blocks) {
+  return blocks >= 4 * RUN ? 1 + (int)(share * (blocks - RUN - 2)) : (int)(share * blocks);
 }
 
 bool accesses_of(const Settings *settings, const DeviceFacts *device, Accesses *accesses,
@@ -133,20 +145,18 @@ bool accesses_of(const Settings *settings, const DeviceFacts *device, Accesses *
   Extent size = settings->problem.size, block = settings->block;
   Extent grid = {ceil_div(size.width, block.width), ceil_div(size.height, block.height)};
   int threads = block.width * block.height;
-  int wanted = clamp_int(SAMPLE_THREADS / threads, 8, MOST_SAMPLE_BLOCKS);
+  int wanted = clamp_int(SAMPLE_THREADS / threads / RUN * RUN, RUN, MOST_SAMPLE_BLOCKS);
   bool every_block = extent_area(grid) <= (size_t)wanted;
   if (every_block) wanted = (int)extent_area(grid);
 
   Tracer *tracer = tracer_for(settings, device, error);
   SectorList *lists = tracer ? allocate_zeroed(2, sizeof *lists, error) : NULL;
   int done = 0, x = 0, y = 0;
-  // Runs of neighbours along a diagonal meet each alignment equally often, and the runs are spread
-  // over the grid so that its edges count as much as they should.
-  for (int requests = 0; lists && done < wanted && requests < 16 * SAMPLE_REQUESTS;
-       done++, x++, y++) {
-    if (every_block || done % 8 == 0) {
-      x = every_block ? done : (int)(fmod(0.4 + done * 0.0772542, 1) * grid.width);
-      y = every_block ? done / grid.width : (int)((done + 2.0) / wanted * grid.height);
+  // Runs of neighbours along a diagonal meet each alignment equally often.
+  for (int requests = 0; lists && done < wanted && requests < SAMPLE_REQUESTS; done++, x++, y++) {
+    if (every_block || done % RUN == 0) {
+      x = every_block ? done : run_start(fmod(0.4 + done * 0.0772542, 1), grid.width);
+      y = every_block ? done / grid.width : run_start((done + 2.0) / wanted, grid.height);
     }
     requests += add_block(tracer, x % grid.width, y % grid.height, ceil_div(threads, WARP_LANES),
                           lists, accesses);

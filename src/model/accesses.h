@@ -20,7 +20,8 @@ RequestCost request_cost(const Request *request);
 typedef struct AccessTotals {
   double requests, sectors, lines; // Global.
   double shared_requests, turns, least_turns;
-  double distinct_sectors; // What must cross from L2, if L1 serves every repeat within the block.
+  // What must cross from L2, if L1 serves every repeat within the block.
+  double distinct_sectors, distinct_lines;
 } AccessTotals;
 
 // The mean over a sample of blocks, per block.

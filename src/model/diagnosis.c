@@ -11,8 +11,10 @@
 // The model explains a time that is within these factors of its own.
 #define LEAST_EXPLAINED 0.6
 #define MOST_EXPLAINED 1.35
-// No block shape can lift the bandwidth limit, so it is named if it is nearly the tightest.
-#define NEARLY 0.8
+// Among limits that are nearly equal, the one that a better block shape cannot lift is named.
+#define NEARLY 0.75
+// L2 serves part of a line no faster than this many bytes of it. Fitted to an H100's sweep.
+#define LEAST_LINE_BYTES 80
 
 enum { ISSUES_PER_CYCLE = 4 };
 
@@ -79,7 +81,8 @@ static double cycles_per_second(const Model *model) {
 static double request_seconds(const Model *model) {
   const AccessTotals *loads = &model->accesses.loads, *stores = &model->accesses.stores;
   double cycles = loads->lines + stores->lines + loads->turns + stores->turns;
-  double bytes = SECTOR_BYTES * (loads->distinct_sectors + stores->sectors);
+  double bytes = fmax(SECTOR_BYTES * (loads->distinct_sectors + stores->sectors),
+                      LEAST_LINE_BYTES * (loads->distinct_lines + stores->lines));
   return (double)model->blocks * fmax(cycles / cycles_per_second(model),
                                       bytes / model->machine.ceilings.cache_bytes_per_second);
 }
@@ -181,7 +184,7 @@ static void give_evidence(const Model *model, const Diagnosis *diagnosis, char *
   case BOTTLENECK_BANDWIDTH:
     text_format(text, size, "just moving its bytes through %s takes %s",
                 diagnosis->roofline.in_cache ? "the L2 cache" : "memory",
-                format_duration(least[RESOURCE_MEMORY]).text);
+                format_duration(least[diagnosis->tightest]).text);
     break;
   case BOTTLENECK_ARITHMETIC:
     text_format(text, size, "just its instructions take %s",
@@ -213,13 +216,16 @@ void diagnose(const Model *model, double seconds, Diagnosis *diagnosis) {
   *diagnosis = (Diagnosis){.roofline = roofline_of(model, work, seconds)};
   find_least_times(model, work, diagnosis);
   const double *least = diagnosis->least_seconds;
-  Resource tightest = RESOURCE_BLOCK_STARTS;
+  Resource tightest = RESOURCE_MEMORY;
   for (Resource resource = tightest; resource < RESOURCE_COUNT; resource++)
     if (least[resource] > least[tightest]) tightest = resource;
-  diagnosis->modelled_seconds = least[RESOURCE_LAUNCH] + least[tightest];
+  double longest = fmax(least[tightest], least[RESOURCE_BLOCK_STARTS]);
+  diagnosis->modelled_seconds = least[RESOURCE_LAUNCH] + longest;
 
-  if (least[RESOURCE_LAUNCH] > least[tightest])
+  if (least[RESOURCE_LAUNCH] > longest)
     tightest = RESOURCE_LAUNCH;
+  else if (least[tightest] < NEARLY * longest)
+    tightest = RESOURCE_BLOCK_STARTS;
   else if (least[RESOURCE_MEMORY] >= NEARLY * least[tightest])
     tightest = RESOURCE_MEMORY;
   diagnosis->tightest = tightest;

@@ -55,12 +55,12 @@ bool machine_named(const char *architecture, Machine *machine, Error *error) {
   TEXT_SET(machine->facts.name, "%s", cards[index].card);
 
   // What no data sheet gives is scaled from the H100: a copy reaches nine tenths of the memory's
-  // rate, and a multiprocessor starts a block every 160 cycles and takes 20 bytes a cycle from L2.
+  // rate, and a multiprocessor starts a block every 160 cycles and takes 28 bytes a cycle from L2.
   double cycles = machine->facts.clock_hertz * machine->facts.processors;
   machine->ceilings =
       (Ceilings){.copy_bytes_per_second = 0.9e9 * cards[index].gb_per_s,
-                 .cache_bytes_per_second = fmax(20 * cycles, 1e9 * cards[index].gb_per_s),
-                 .launch_seconds = 1e-6,
+                 .cache_bytes_per_second = fmax(28 * cycles, 1e9 * cards[index].gb_per_s),
+                 .launch_seconds = 0.8e-6,
                  .blocks_per_second = cycles / 160,
                  .operations_per_second = {2 * cycles * cards[index].f32_lanes,
                                            2 * cycles * cards[index].f64_lanes}};

@@ -126,8 +126,10 @@ bool model_inspect(const Model *model, int x, int y, ThreadFacts *facts, Error *
   Tracer *tracer = tracer_for(&model->settings, &model->machine.facts, error);
   if (!tracer) return false;
   const WarpTrace *trace = tracer_run(tracer, facts->block_x, facts->block_y, facts->warp);
-  for (int i = 0; i < trace->count; i++)
-    note_request(model, &trace->requests[i], facts);
+  // Loads first: the trace has requests in the order in which some lane first made them.
+  for (int stores = 0; stores < 2; stores++)
+    for (int i = 0; i < trace->count; i++)
+      if (trace->requests[i].store == stores) note_request(model, &trace->requests[i], facts);
   tracer_destroy(tracer);
   return true;
 }

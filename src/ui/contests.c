@@ -15,8 +15,10 @@ void draw_race(Canvas *canvas, const View *view) {
   double half = canvas->width / 2;
   for (int lane = 0; lane < 2; lane++) {
     double middle = (lane + 0.5) * half;
+    char name[96];
+    TEXT_SET(name, "%s%s", race->names[lane], lane && half > 280 ? " (pinned)" : "");
     canvas_text(canvas, (Style){FONT_BOLD, 28, lane ? COLOUR_PINNED : COLOUR_ACCENT, ALIGN_CENTRE},
-                middle, 34, half - 16, race->names[lane]);
+                middle, 34, half - 16, name);
     canvas_text(canvas, (Style){FONT_PLAIN, 24, COLOUR_TEXT, ALIGN_CENTRE}, middle, 66, half - 16,
                 race->progress[lane]);
     Box track = {lane * half + 12, 78, half - 24, 8};

@@ -48,8 +48,8 @@ static void draw_cell(Canvas *canvas, const HeatMap *map, const HeatCell *cell, 
     fill = colour_map_step(COLOURS_EMBER, (int)(16 + share * (COLOUR_STEPS - 17)));
     style.colour = share > 0.56 ? COLOUR_STAGE : COLOUR_TEXT;
     label = format_figure(cell->gcells);
-    if (cell->gcells < 99.5 && cell->gcells >= 0.001) TEXT_SET(label.text, "%#.2g", cell->gcells);
-    if (text_ends_with(label.text, ".")) TEXT_SET(label.text, "%.0f", cell->gcells);
+    if (cell->gcells < 100)
+      TEXT_SET(label.text, cell->gcells < 9.95 ? "%#.2g" : "%.0f", cell->gcells);
   } else if (cell->outcome != OUTCOME_WAITING && cell->outcome != OUTCOME_VERIFIED) {
     label = cell->outcome == OUTCOME_WRONG ? (Label){"!"} : (Label){"×"};
   }

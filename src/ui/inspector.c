@@ -56,9 +56,10 @@ static void draw_threads(Canvas *canvas, const InspectorView *view, Box grid) {
   cairo_set_antialias(canvas->cairo, CAIRO_ANTIALIAS_DEFAULT);
 }
 
-static void draw_block(Canvas *canvas, const InspectorView *view, Box area) {
+// Returns the height used.
+static double draw_block(Canvas *canvas, const InspectorView *view, Box area) {
   Extent block = view->block;
-  const double halo = 7, words = fmin(0.42 * area.height, 100);
+  const double halo = 7, words = fmin(0.42 * area.height, area.width > 560 ? 30 : 100);
   Box room = {area.x + halo + 2, area.y + halo + 2, area.width - 2 * halo - 4,
               area.height - words - 2 * halo - 8};
   double side = fmin(34, fmin(room.width / block.width, room.height / block.height));
@@ -81,14 +82,15 @@ static void draw_block(Canvas *canvas, const InspectorView *view, Box area) {
            warps == 1 ? "" : "s", warps * WARP_LANES - threads);
   if (outside) TEXT_ADD(text, " Red: %d outside the field.", outside);
   if (view->thread.reads_halo) TEXT_ADD(text, " Amber: the halo it reads.");
-  canvas_paragraph(canvas, (Style){FONT_PLAIN, 19, COLOUR_MUTED, ALIGN_LEFT},
-                   (Box){area.x, grid.y + grid.height + halo + 8, area.width, words}, text);
+  Box below = {area.x, grid.y + grid.height + halo + 8, area.width, words};
+  return below.y - area.y +
+         canvas_paragraph(canvas, (Style){FONT_PLAIN, 20, COLOUR_MUTED, ALIGN_LEFT}, below, text);
 }
 
 // A box for each 32-byte sector, filled as far as the warp uses it.
 static void draw_sectors(Canvas *canvas, const WarpRequest *request, Box row) {
-  double size = floor(fmin(0.66 * row.height, 18)), baseline = row.y + 0.72 * row.height,
-         label = 0.25 * row.width;
+  double size = floor(fmin(0.72 * row.height, 21)), baseline = row.y + 0.72 * row.height,
+         label = clamp(0.32 * row.width, 80, 120);
   char text[48];
   TEXT_SET(text, "%s %s", request->store ? "store" : "load", request->buffer);
   canvas_text(canvas, (Style){FONT_PLAIN, size, COLOUR_MUTED, ALIGN_LEFT}, row.x, baseline,
@@ -96,7 +98,7 @@ static void draw_sectors(Canvas *canvas, const WarpRequest *request, Box row) {
   TEXT_SET(text, "%d", request->cost.sectors);
   canvas_text(canvas, (Style){FONT_BOLD, size, COLOUR_TEXT, ALIGN_RIGHT}, row.x + label + 4,
               baseline, 28, text);
-  double pitch = fmin((row.width - label - 12) / request->cost.sectors, 30);
+  double pitch = fmin((row.width - label - 12) / request->cost.sectors, 48);
   for (int i = 0; i < request->cost.sectors; i++) {
     Box box = {row.x + label + 12 + i * pitch, row.y + 0.15 * row.height, pitch - 2,
                0.7 * row.height};
@@ -132,7 +134,7 @@ static void draw_memory(Canvas *canvas, const ThreadFacts *thread, Box area) {
   canvas_text(canvas, (Style){FONT_PLAIN, floor(0.66 * heading), COLOUR_TEXT, ALIGN_LEFT}, area.x,
               area.y + 0.62 * heading, area.width,
               thread->request_count ? "32-byte sectors of this warp" : "This warp has no cells");
-  double pitch = fmin((area.height - heading - banks) / max_int(thread->request_count, 1), 36);
+  double pitch = fmin((area.height - heading - banks) / max_int(thread->request_count, 1), 44);
   for (int i = 0; i < thread->request_count; i++)
     draw_sectors(canvas, &thread->requests[i],
                  (Box){area.x, area.y + heading + i * pitch, area.width, pitch});
@@ -152,6 +154,14 @@ void draw_inspector(Canvas *canvas, const View *whole) {
     return;
   }
   double used = draw_arithmetic(canvas, view, area);
+  // A wide block needs the card's whole width, and leaves room below it.
+  if (view->block.width >= 4 * view->block.height && view->block.width > 16 && area.height > 480) {
+    used += 8 + draw_block(canvas, view,
+                           (Box){area.x, area.y + used, area.width, 0.42 * (area.height - used)});
+    draw_memory(canvas, &view->thread,
+                (Box){area.x, area.y + used, area.width, area.height - used});
+    return;
+  }
   Box half = {area.x, area.y + used, area.width / 2 - 12, area.height - used};
   draw_block(canvas, view, half);
   half.x += half.width + 24;

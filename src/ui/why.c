@@ -67,13 +67,13 @@ static void draw_roofline(Canvas *canvas, const WhyView *view, Box area) {
   Scale y = {fmin(log10(0.1 * roof->memory_roof), log10(point)) - 0.4,
              log10(fmax(roof->compute_roof, point)) + 0.15, plot.y + plot.height, -plot.height};
   char text[80];
-  TEXT_SET(text, "Roofline: %s GFLOP/s%s%s", format_figure(point / 1e9).text,
-           roof->effective ? " effective" : "", view->seconds > 0 ? "" : " (modelled)");
+  TEXT_SET(text, "Roofline: %s TFLOP/s%s%s", format_figure(point / 1e12).text,
+           roof->effective ? " effective" : "", view->seconds > 0 ? "" : ", modelled");
   canvas_text(canvas, (Style){FONT_PLAIN, size, COLOUR_TEXT, ALIGN_LEFT}, area.x, area.y + size,
               area.width, text);
-  TEXT_SET(text, "%s %s GB/s, peak %s GFLOP/s", roof->in_cache ? "L2" : "memory",
+  TEXT_SET(text, "%s %s GB/s, peak %s TFLOP/s", roof->in_cache ? "L2" : "memory",
            format_figure(roof->memory_roof / 1e9).text,
-           format_figure(roof->compute_roof / 1e9).text);
+           format_figure(roof->compute_roof / 1e12).text);
   Style faint = {FONT_PLAIN, size - 2, COLOUR_MUTED, ALIGN_LEFT};
   canvas_text(canvas, faint, area.x, area.y + 2.3 * size, area.width, text);
 

@@ -91,7 +91,7 @@ static bool run_session(Session *session, Error *error) {
     return false;
   if (request->json && !document_print(recorder_document(session->recorder), error)) return false;
   if (request->headless || request->folder) report(session, seconds, complete);
-  return complete || !interrupt_pending() || FAIL(error, STATUS_FAILURE, "interrupted");
+  return true; // After an interrupt, main lets the signal end the process.
 }
 
 bool command_run(const Options *options, Error *error) {

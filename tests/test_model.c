@@ -1,0 +1,211 @@
+// The launch model, against hand-worked cases, the toolkit's calculator and the recorded sweeps.
+#include "support.h"
+
+#include "kernels/registry.h"
+#include "measure/report.h"
+#include "model/diagnosis.h"
+
+#if __has_include(<cuda_occupancy.h>)
+#include <cuda_occupancy.h>
+#define HAVE_CALCULATOR
+#endif
+
+static const Extent large = {8192, 8192};
+
+static Model model_of(const char *demo, const char *variant, Extent size, Extent block,
+                      Precision precision) {
+  Settings settings = settings_for(demo, NULL, variant, precision, size);
+  settings.block = block;
+  Machine machine;
+  Model model;
+  Error error;
+  MUST(machine_named("sm_90", &machine, &error) &&
+       model_build(&settings, &machine, NULL, &model, &error));
+  return model;
+}
+
+static Model heat(const char *variant, int width, int height) {
+  return model_of("heat", variant, large, (Extent){width, height}, PRECISION_F32);
+}
+
+static void threads_warps_and_lanes_are_counted(void **state) {
+  Model model = heat("naive", 4, 4);
+  ThreadFacts thread;
+  Error error;
+  MUST(model_inspect(&model, 14, 5, &thread, &error));
+  assert_true(thread.block_x == 3 && thread.block_y == 1 && thread.thread_x == 2 &&
+              thread.thread_y == 1);
+  assert_true(thread.warp == 0 && thread.lane == 6 && thread.request_count == 7);
+  assert_false(model_inspect(&model, 8192, 0, &thread, &error));
+  model = model_of("heat", "shared", (Extent){33, 17}, (Extent){10, 10}, PRECISION_F32);
+  assert_true(model.warps_per_block == 4 && model.idle_lanes_per_block == 28);
+  assert_int_equal(model.threads_outside, 40 * 20 - 33 * 17);
+}
+
+static void sectors_follow_the_kernels_own_indexing(void **state) {
+  // Four aligned loads of 4 sectors, and west and east of 5.
+  Model model = heat("naive", 32, 8);
+  assert_near(sectors_per_request(&model.accesses.loads), 26.0 / 6, 0.01);
+  assert_near(sectors_per_request(&model.accesses.stores), 4, 0);
+  model = heat("naive", 1, 256);
+  assert_near(sectors_per_request(&model.accesses.loads), 32, 0.01);
+  model = model_of("jacobi", "naive", large, (Extent){32, 8}, PRECISION_F64);
+  assert_near(sectors_per_request(&model.accesses.loads), 50.0 / 6, 0.01);
+  // A row of 33 floats starts at each of the eight places in a sector in turn.
+  model = model_of("pulse", "naive", (Extent){33, 8}, (Extent){32, 8}, PRECISION_F32);
+  assert_near(sectors_per_request(&model.accesses.stores), (4 + 7 * 5 + 8) / 16.0, 1e-12);
+  assert_near(model.accesses.loads.requests, 0, 0);
+  assert_false(heat("tuned", 32, 8).accesses.known);
+}
+
+static void bank_conflicts_follow_the_tiles_pitch(void **state) {
+  Model model = heat("shared", 32, 8);
+  assert_near(model_conflict_ways(&model), 1, 0);
+  // Two rows of 16, 18 words apart, wrap onto the same two banks.
+  model = heat("shared", 16, 16);
+  assert_near(model_conflict_ways(&model), 2, 0);
+  model = model_of("pulse", "shared", (Extent){64, 64}, (Extent){32, 8}, PRECISION_F32);
+  assert_near(model_conflict_ways(&model), 1, 0); // One word for all lanes is a broadcast.
+
+  Request column = {.buffer = SHARED_MEMORY, .bytes = 4, .lanes = UINT32_MAX}, doubles = column;
+  doubles.bytes = 8;
+  for (size_t lane = 0; lane < WARP_LANES; lane++) {
+    column.offsets[lane] = lane * 128;
+    doubles.offsets[lane] = lane * 8;
+  }
+  assert_int_equal(request_cost(&column).turns, 32);
+  assert_true(request_cost(&doubles).turns == 2 && request_cost(&doubles).least_turns == 2);
+}
+
+static void occupancy_agrees_with_the_toolkit(void **state) {
+#ifdef HAVE_CALCULATOR
+  for (int i = 0; machine_name_at(i); i++) {
+    Machine machine;
+    Error error;
+    MUST(machine_named(machine_name_at(i), &machine, &error));
+    const DeviceFacts *f = &machine.facts;
+    cudaOccDeviceProp card = {f->architecture / 10,
+                              f->architecture % 10,
+                              1024,
+                              f->threads_per_processor,
+                              65536,
+                              f->registers_per_processor,
+                              32,
+                              48 << 10,
+                              f->shared_per_processor,
+                              f->processors,
+                              f->max_shared_per_block,
+                              f->reserved_shared_per_block};
+    for (int n = 0; n < 3000; n++) {
+      int threads = 1 + n * 37 % 1024, registers = 8 + n * 13 % 248;
+      size_t shared = n % 3 ? (size_t)n * 101 % 49152 : 0;
+      cudaOccFuncAttributes kernel = {.maxThreadsPerBlock = 1024, .numRegs = registers};
+      cudaOccResult result;
+      if (cudaOccMaxActiveBlocksPerMultiprocessor(&result, &card, &kernel,
+                                                  &(cudaOccDeviceState){.carveoutConfig = -1},
+                                                  threads, shared))
+        break; // An architecture newer than this toolkit.
+      if (occupancy_of(f, threads, registers, shared).blocks !=
+          result.activeBlocksPerMultiprocessor)
+        STOP("%s, %d threads, %d registers, %zu bytes: not %d blocks", machine_name_at(i), threads,
+             registers, shared, result.activeBlocksPerMultiprocessor);
+    }
+  }
+#else
+  skip();
+#endif
+}
+
+static Diagnosis diagnose_recorded(Model model) {
+  Report report = {0};
+  Error error;
+  MUST(report_recorded(model.settings.demo, model.settings.problem.precision, &report, &error));
+  double seconds = report_seconds_for(&report, &model.settings);
+  report_release(&report);
+  Diagnosis diagnosis;
+  diagnose(&model, seconds, &diagnosis);
+  assert_int_equal(diagnosis.explained, seconds > 0);
+  return diagnosis;
+}
+
+static void the_bottleneck_is_named(void **state) {
+  assert_int_equal(diagnose_recorded(heat("naive", 4, 4)).bottleneck, BOTTLENECK_SMALL_BLOCKS);
+  assert_int_equal(diagnose_recorded(heat("naive", 8, 8)).bottleneck, BOTTLENECK_SMALL_BLOCKS);
+  assert_int_equal(diagnose_recorded(heat("naive", 1, 256)).bottleneck, BOTTLENECK_SCATTERED);
+  assert_int_equal(diagnose_recorded(heat("naive", 128, 2)).bottleneck, BOTTLENECK_BANDWIDTH);
+  assert_int_equal(diagnose_recorded(heat("naive", 33, 1)).bottleneck, BOTTLENECK_SMALL_BLOCKS);
+  assert_contains(diagnose_recorded(heat("shared", 32, 8)).remark, "saves no traffic");
+  assert_string_equal(diagnose_recorded(heat("naive", 32, 8)).remark, "");
+  const struct {
+    const char *demo;
+    Extent size, block;
+    Bottleneck bottleneck;
+  } cases[] = {{"pulse", {1024, 1024}, {32, 8}, BOTTLENECK_ARITHMETIC},
+               {"pulse", {1024, 1024}, {4, 2}, BOTTLENECK_IDLE_LANES},
+               {"pulse", {128, 128}, {32, 32}, BOTTLENECK_FEW_BLOCKS},
+               {"heat", {64, 64}, {32, 8}, BOTTLENECK_LAUNCH},
+               {"heat", {1024, 1024}, {128, 2}, BOTTLENECK_BANDWIDTH}};
+  for (int i = 0; i < COUNT_OF(cases); i++)
+    assert_int_equal(diagnose_recorded(model_of(cases[i].demo, "naive", cases[i].size,
+                                                cases[i].block, PRECISION_F32))
+                         .bottleneck,
+                     cases[i].bottleneck);
+
+  Model crowded = heat("naive", 32, 8);
+  KernelFacts greedy = {.registers = 128, .max_threads_per_block = 512};
+  Error error;
+  Model model;
+  Diagnosis diagnosis;
+  MUST(model_build(&crowded.settings, &crowded.machine, &greedy, &model, &error));
+  diagnose(&model, 0, &diagnosis);
+  assert_true(model.occupancy.limit == LIMIT_REGISTERS &&
+              diagnosis.bottleneck == BOTTLENECK_LOW_OCCUPANCY);
+}
+
+static void a_time_far_from_the_model_is_not_explained(void **state) {
+  Model model = heat("naive", 128, 2);
+  Diagnosis diagnosis;
+  for (int slow = 0; slow < 2; slow++) {
+    diagnose(&model, slow ? 3e-3 : 3e-5, &diagnosis);
+    assert_false(diagnosis.explained);
+    assert_contains(diagnosis.sentence, "does not explain");
+  }
+}
+
+// The copies of a kernel for the host and the card must plan alike, and registers must be at hand.
+static void every_variant_has_a_model_and_a_recorded_sweep(void **state) {
+  for (int n = 0; n < demo_count() * PRECISION_COUNT; n++) {
+    const Demo *demo = demo_at(n / PRECISION_COUNT);
+    Precision precision = (Precision)(n % PRECISION_COUNT);
+    for (const Variant *v = demo->variants; v < demo->variants + demo->variant_count; v++) {
+      Model model = model_of(demo->name, v->name, demo->bench_size, (Extent){32, 8}, precision);
+      assert_true(model.kernel.registers > 0 && model.occupancy.blocks > 0);
+      Report report = {0};
+      Error error;
+      MUST(report_recorded(demo, precision, &report, &error));
+      assert_true(report_seconds_for(&report, &model.settings) > 0);
+      report_release(&report);
+      const Kernel *real = cuda_kernel_find(v->kernel, precision);
+      if (!real) continue;
+      Launch launch = launch_for(&model.settings, &model.machine.facts);
+      Plan plan = real->plan(&launch);
+      KernelFacts built;
+      assert_true(extent_equal(plan.grid, model.plan.grid) &&
+                  plan.shared_bytes == model.plan.shared_bytes);
+      assert_true(built_kernel_facts(real, &plan, precision, 90, &built) > 0);
+    }
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(threads_warps_and_lanes_are_counted),
+      cmocka_unit_test(sectors_follow_the_kernels_own_indexing),
+      cmocka_unit_test(bank_conflicts_follow_the_tiles_pitch),
+      cmocka_unit_test(occupancy_agrees_with_the_toolkit),
+      cmocka_unit_test(the_bottleneck_is_named),
+      cmocka_unit_test(a_time_far_from_the_model_is_not_explained),
+      cmocka_unit_test(every_variant_has_a_model_and_a_recorded_sweep),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
