@@ -50,11 +50,14 @@ static void sectors_follow_the_kernels_own_indexing(void **state) {
   model = heat("naive", 1, 256);
   assert_near(sectors_per_request(&model.accesses.loads), 32, 0.01);
   model = model_of("jacobi", "naive", large, (Extent){32, 8}, PRECISION_F64);
-  assert_near(sectors_per_request(&model.accesses.loads), 50.0 / 6, 0.01);
+  assert_near(sectors_per_request(&model.accesses.loads), 42.0 / 5, 0.01);
   // A row of 33 floats starts at each of the eight places in a sector in turn.
   model = model_of("pulse", "naive", (Extent){33, 8}, (Extent){32, 8}, PRECISION_F32);
   assert_near(sectors_per_request(&model.accesses.stores), (4 + 7 * 5 + 8) / 16.0, 1e-12);
   assert_near(model.accesses.loads.requests, 0, 0);
+  // Nsight Compute counts 12.94 here, where the first two blocks alone would give 15.5.
+  model = model_of("pulse", "naive", (Extent){1024, 1024}, (Extent){3, 50}, PRECISION_F32);
+  assert_near(sectors_per_request(&model.accesses.stores), 12.94, 0.2);
   assert_false(heat("tuned", 32, 8).accesses.known);
 }
 

@@ -99,8 +99,9 @@ bool ceilings_measure(Device *device, Ceilings *ceilings, Error *error) {
          (device->facts.kind != DEVICE_CUDA || measure_gpu(device, ceilings, error));
 }
 
+// A large L2 is built in halves that may each hold a copy: 48 MiB on an H100 run at memory speed.
 bool fits_in_cache(const Settings *settings, const DeviceFacts *device) {
-  return sim_bytes_needed(settings) <= (double)device->cache_bytes;
+  return sim_bytes_needed(settings) <= 0.5 * (double)device->cache_bytes;
 }
 
 Rates rates_of(const Sim *sim, const Ceilings *ceilings, double seconds_per_step) {

@@ -8,7 +8,7 @@
 #include "measure/verifier.h"
 
 // Enough blocks to meet every alignment, and few enough to trace within a frame or two.
-enum { RUN = 8, SAMPLE_THREADS = 4096, MOST_SAMPLE_BLOCKS = 256, SAMPLE_REQUESTS = 1 << 15 };
+enum { RUN = 8, SAMPLE_THREADS = 4096, MOST_SAMPLE_BLOCKS = 256 };
 enum { WORD_BYTES = 4, SECTORS_IN_LINE = LINE_BYTES / SECTOR_BYTES };
 
 static int ascending(const void *left, const void *right) {
@@ -103,18 +103,15 @@ static void add_request(const Request *request, AccessTotals *totals, SectorList
                                                                                  << 56;
 }
 
-// Returns the number of requests.
-static int add_block(Tracer *tracer, int x, int y, int warps, SectorList lists[2],
-                     Accesses *accesses) {
+static void add_block(Tracer *tracer, int x, int y, int warps, SectorList lists[2],
+                      Accesses *accesses) {
   AccessTotals *totals[2] = {&accesses->loads, &accesses->stores};
-  int requests = 0;
   lists[0].count = lists[1].count = 0;
   for (int warp = 0; warp < warps; warp++) {
     const WarpTrace *trace = tracer_run(tracer, x, y, warp);
     for (const Request *request = trace->requests; request < trace->requests + trace->count;
          request++)
       add_request(request, totals[request->store], &lists[request->store]);
-    requests += trace->count;
   }
   for (int i = 0; i < 2; i++) {
     size_t *sectors = lists[i].sectors;
@@ -124,13 +121,20 @@ static int add_block(Tracer *tracer, int x, int y, int warps, SectorList lists[2
       totals[i]->distinct_lines +=
           s == 0 || sectors[s] / SECTORS_IN_LINE != sectors[s - 1] / SECTORS_IN_LINE;
   }
-  return requests;
 }
 
 static AccessTotals divided(AccessTotals t, double n) {
   return (AccessTotals){t.requests / n,         t.sectors / n,       t.lines / n,
                         t.shared_requests / n,  t.turns / n,         t.least_turns / n,
                         t.distinct_sectors / n, t.distinct_lines / n};
+}
+
+// The number of places within a sector at which blocks this many cells apart can start.
+static int alignments(int64_t cells_apart) {
+  int count = 1;
+  while (count * cells_apart % RUN)
+    count *= 2;
+  return count;
 }
 
 // On a long side the edges are too rare to matter, and one in the sample would count far too much.
@@ -147,26 +151,26 @@ bool accesses_of(const Settings *settings, const DeviceFacts *device, Accesses *
   int threads = block.width * block.height;
   int wanted = clamp_int(SAMPLE_THREADS / threads / RUN * RUN, RUN, MOST_SAMPLE_BLOCKS);
   bool every_block = extent_area(grid) <= (size_t)wanted;
+  // A kernel with a long loop is slow to trace, so it gets only one block for each alignment.
+  if (settings->demo->work(&settings->problem, 0).repeats > 1)
+    wanted = max_int(alignments(block.width), alignments((int64_t)block.height * size.width));
   if (every_block) wanted = (int)extent_area(grid);
 
   Tracer *tracer = tracer_for(settings, device, error);
   SectorList *lists = tracer ? allocate_zeroed(2, sizeof *lists, error) : NULL;
-  int done = 0, x = 0, y = 0;
+  int x = 0, y = 0;
   // Runs of neighbours along a diagonal meet each alignment equally often.
-  for (int requests = 0; lists && done < wanted && requests < SAMPLE_REQUESTS; done++, x++, y++) {
+  for (int done = 0; lists && done < wanted; done++, x++, y++) {
     if (every_block || done % RUN == 0) {
       x = every_block ? done : run_start(fmod(0.4 + done * 0.0772542, 1), grid.width);
       y = every_block ? done / grid.width : run_start((done + 2.0) / wanted, grid.height);
     }
-    requests += add_block(tracer, x % grid.width, y % grid.height, ceil_div(threads, WARP_LANES),
-                          lists, accesses);
-    if (accesses->loads.requests == 0 && accesses->stores.requests > 0 &&
-        (done + 1) * threads >= 256 && !every_block)
-      wanted = done + 1; // A kernel that only stores is all arithmetic, and slow to trace.
+    add_block(tracer, x % grid.width, y % grid.height, ceil_div(threads, WARP_LANES), lists,
+              accesses);
   }
   tracer_destroy(tracer);
   if (!lists) return false;
   free(lists);
-  *accesses = (Accesses){true, divided(accesses->loads, done), divided(accesses->stores, done)};
+  *accesses = (Accesses){true, divided(accesses->loads, wanted), divided(accesses->stores, wanted)};
   return true;
 }

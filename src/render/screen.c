@@ -15,8 +15,8 @@ void texture_load(Texture *texture, Extent size, unsigned gl_buffer, const uint3
     texture->size = size;
   }
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, gl_buffer);
-  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, GL_BGRA, GL_UNSIGNED_BYTE,
-                  pixels);
+  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, GL_BGRA,
+                  GL_UNSIGNED_INT_8_8_8_8_REV, pixels);
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
 

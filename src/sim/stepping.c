@@ -31,6 +31,11 @@ static bool worth_recording(const Sim *sim, int64_t steps) {
   return sim->device->ops->begin_recording && steps >= batch_steps(sim);
 }
 
+// The first replay finds the device idle and takes a while to start, so it is left untimed.
+static bool has_lead(const Sim *sim, int64_t steps) {
+  return worth_recording(sim, steps / 3);
+}
+
 // On a small field a kernel is quicker than the host can launch it; a recording keeps up.
 static bool record(Sim *sim, Recording **recording, int from, bool alternate, Error *error) {
   if (*recording) return true;
@@ -69,11 +74,13 @@ static bool advance(Sim *sim, int64_t steps, Error *error) {
     return false;
 
   int64_t end = sim->step + steps;
+  int64_t lead_end = sim->step - sim->step % sim->plan.steps_per_pass + batch_steps(sim);
   sim->total_steps = steps;
   if (!mark(sim, MARK_BEGIN, error)) return false;
   do {
     int64_t next_move = (sim->step / SOURCE_MOVE_STEPS + 1) * SOURCE_MOVE_STEPS;
     int64_t stop = moving ? min_int64(next_move, end) : end;
+    if (stop - sim->step == steps && has_lead(sim, steps)) stop = lead_end;
     sim->timed_steps = stop - sim->step;
     // The last stretch is the one timed, because by then the queue is full.
     if (!sim_move_sources(sim, error) || (stop == end && !mark(sim, MARK_TIMED, error)) ||
@@ -103,7 +110,12 @@ bool sim_rehearse(Sim *sim, int64_t steps, Error *error) {
 
   sim->timed_steps = sim->total_steps = steps;
   device_begin_range(sim->device, sim->range_name);
-  bool ok = mark(sim, MARK_BEGIN, error) && mark(sim, MARK_TIMED, error);
+  bool ok = mark(sim, MARK_BEGIN, error);
+  if (has_lead(sim, steps)) {
+    ok = ok && sim->device->ops->replay(sim->device, sim->rehearsal, error);
+    sim->timed_steps = steps -= batch_steps(sim);
+  }
+  ok = ok && mark(sim, MARK_TIMED, error);
   for (; ok && sim->rehearsal && steps >= batch_steps(sim); steps -= batch_steps(sim))
     ok = sim->device->ops->replay(sim->device, sim->rehearsal, error);
   for (int per_pass = sim->plan.steps_per_pass; ok && steps > 0; steps -= per_pass)

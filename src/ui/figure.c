@@ -26,6 +26,12 @@ typedef struct Figure {
   char credits[8192]; // As text, for the files' metadata.
 } Figure;
 
+static const Result *find_at_size(const Report *report, Extent size, bool own_shape) {
+  for (const Result *result = report->results; result < report->results + report->count; result++)
+    if (result->own_shape == own_shape && extent_equal(result->size, size)) return result;
+  return NULL;
+}
+
 static void describe_origin(const Report *report, char *text, size_t size) {
   text_append(text, size, "%s (%s), CUDA toolkit %s, driver for CUDA %s, kernelglass %s",
               report_fact(report, "device", "name"), report_fact(report, "device", "architecture"),
@@ -47,6 +53,8 @@ static bool plan_figure(const Report *reports, int count, Figure *figure, Error 
     for (const Result *result = reports[r].results; result < reports[r].results + reports[r].count;
          result++) {
       if (!result->block.width || !report_starts_group(&reports[r], result)) continue;
+      // One shape makes no map; it is mentioned beside the maps of its size, if there are any.
+      if (result->own_shape && find_at_size(&reports[r], result->size, false)) continue;
       if (figure->count == MOST_MAPS)
         return FAIL(error, STATUS_BAD_INPUT,
                     "a figure holds at most %d maps, one for each variant and size", MOST_MAPS);
@@ -105,9 +113,12 @@ static void draw_place(Canvas *canvas, const Figure *figure, const Place *place)
            place->like->variant, place->like->size.width, place->like->size.height,
            report_fact(report, "settings", "precision"));
   canvas_text(canvas, (Style){FONT_BOLD, 24, COLOUR_INK, ALIGN_LEFT}, x, y + 22, MAP_WIDTH, text);
-  TEXT_SET(text, "%s%s%s", report_fact(report, "device", "name"),
-           place->like->rates.fits_in_cache ? "; the field fits in L2" : "",
-           place->like->own_shape ? "; the kernel's own shape" : "");
+  TEXT_SET(text, "%s%s", report_fact(report, "device", "name"),
+           place->like->rates.fits_in_cache ? "; the field fits in L2" : "");
+  const Result *own = find_at_size(report, place->like->size, true);
+  if (own && result_is_timed(own))
+    TEXT_ADD(text, "; %s reaches %s GCell/s", own->variant,
+             format_figure(own->rates.cells / 1e9).text);
   canvas_text(canvas, (Style){FONT_PLAIN, 17, COLOUR_FAINT_INK, ALIGN_LEFT}, x, y + 48, MAP_WIDTH,
               text);
 

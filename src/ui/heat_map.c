@@ -109,9 +109,10 @@ void draw_heat_map(Canvas *canvas, const HeatMap *map, Box box, bool on_paper) {
   draw_key(canvas, map, key, inks);
 
   // Heights rise upwards, as the Up key doubles them.
-  double across = grid.width / max_int(widths.count, 1),
-         down = grid.height / max_int(heights.count, 1);
-  double bottom = grid.y + grid.height;
+  double across = fmin(grid.width / max_int(widths.count, 1), 140);
+  double down = fmin(grid.height / max_int(heights.count, 1), 90),
+         bottom = grid.y + heights.count * down;
+  grid.width = widths.count * across;
   Style label = {FONT_PLAIN, floor(fmin(17, fmin(0.75 * down, 0.42 * across))), inks.muted,
                  ALIGN_CENTRE};
   char text[16];

@@ -58,17 +58,17 @@ static const Variant variants[] = {
      "One thread per cell reads its four neighbours from global memory.",
      "heat/naive",
      false,
-     {50, 50}},
+     {70, 70}},
     {"shared",
      "Each block stages a tile in shared memory, at the price of a barrier.",
      "heat/shared",
      false,
-     {80, 80}},
+     {127, 127}},
     {"tuned",
      "Warps hand rows on in a pipeline: many steps for one trip through memory.",
      "heat/tuned",
      true,
-     {8, 14}},
+     {8.6, 12.6}},
 };
 
 const Demo heat_demo = {

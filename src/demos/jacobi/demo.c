@@ -51,17 +51,17 @@ static const Variant variants[] = {
      "One thread per cell reads its four neighbours from global memory.",
      "jacobi/naive",
      false,
-     {50, 50}},
+     {57, 58}},
     {"shared",
      "Each block stages a tile in shared memory, at the price of a barrier.",
      "jacobi/shared",
      false,
-     {80, 80}},
+     {105, 107}},
     {"tuned",
      "Warps hand rows on in a pipeline: many sweeps for one trip through memory.",
      "jacobi/tuned",
      true,
-     {8, 14}},
+     {8.8, 12.7}},
 };
 
 static const Routine residual = {"jacobi/residual", CPU_KERNEL(jacobi_residual_cpu)};

@@ -19,7 +19,7 @@ static ColourScale scale(const Problem *problem) {
 static Work work(const Problem *problem, int64_t step) {
   double terms = quadrature_for(problem->parameters, problem->size, step).terms;
   return (Work){.bytes = (double)precision_bytes(problem->precision),
-                .operations = 120 * terms,
+                .operations = 143 * terms,
                 .repeats = terms};
 }
 
@@ -57,17 +57,17 @@ static const Variant variants[] = {
      "Each thread works out the whole sum: hundreds of Bessel functions for one store.",
      "pulse/naive",
      false,
-     {190, 300}},
+     {197, 444}},
     {"shared",
      "The block works out the weights once and shares them; the Bessel functions remain.",
      "pulse/shared",
      false,
-     {150, 250}},
+     {156, 355}},
     {"tuned",
      "The sum depends only on r: one radial profile per step, then a look-up per cell.",
      "pulse/tuned",
      true,
-     {90, 150}},
+     {115, 278}},
 };
 
 static const Playback playback = {

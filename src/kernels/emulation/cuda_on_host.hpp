@@ -33,6 +33,12 @@ struct alignas(16) float4 {
 // Threads are traced one after another and their values are never used, so nobody need wait.
 static inline void __syncthreads() {}
 
+// For the same reason the slowest functions can be left out.
+#define j0(x) (x)
+#define j1(x) (x)
+#define j0f(x) (x)
+#define j1f(x) (x)
+
 // Only tuned kernels use these, and those are planned on the host but never run there.
 template <class T> T __shfl_up_sync(unsigned, T, int) {
   std::abort();
