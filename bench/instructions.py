@@ -39,6 +39,9 @@ def count(demo: str, precision: str) -> None:
         own = [row for row in rows if variant_of(row["Kernel Name"]) == result["variant"]]
         total = {name: sum(float(row[name].replace(",", "")) for row in own) for name in metrics}
         work = size * size * result["steps_per_pass"] * (1 if result["own_shape"] else repeats)
+        explain = [PROGRAM, "explain", demo, "--variant", result["variant"], "--arch", "sm_90"]
+        explain += ["--precision", precision, "--size", str(size), "--json"]
+        work *= json.loads(subprocess.check_output(explain))["overlap"]
         # An f64 instruction keeps its half-width pipe for two cycles.
         slots = 32 * max(total[ALL], 2 * total[F64]) / work
         operations = sum(weight * total[name] for name, weight in F32_OPERATIONS.items()) / work

@@ -18,9 +18,9 @@ static void describe_launch(const App *app, ReadoutView *view) {
     return;
   }
   view->block = pretty_extent(plan->block);
-  TEXT_SET(view->launch, "%s%s blocks of %zu threads",
+  TEXT_SET(view->launch, "%s%s blocks of %zu thread%s",
            settings->variant->own_shape ? "its own shape: " : "", pretty_extent(plan->grid).text,
-           extent_area(plan->block));
+           extent_area(plan->block), extent_area(plan->block) == 1 ? "" : "s");
   if (plan->steps_per_pass > 1) TEXT_ADD(view->launch, ", %d steps a pass", plan->steps_per_pass);
 }
 

@@ -54,8 +54,9 @@ typedef struct Variant {
   const char *idea; // One sentence, true on any card.
   const char *kernel;
   bool own_shape; // It chooses its own blocks.
-  // Per cell, step and repeat (a kernel with its own shape has no repeats), as Nsight Compute
-  // counts them on sm_90. They feed the model only; bench/instructions.py prints the current ones.
+  // Per computed cell, step and repeat (a kernel with its own shape has no repeats), as Nsight
+  // Compute counts them on sm_90. They feed the model only; bench/instructions.py prints the
+  // current ones.
   double instructions[PRECISION_COUNT];
 } Variant;
 

@@ -49,6 +49,8 @@ typedef struct Plan {
   Extent block, grid;
   Extent tile; // The cells that one block writes.
   size_t shared_bytes, scratch_bytes;
+  double
+      overlap; // Cells computed for each cell of the field, where tiles overlap; 0 if they do not.
   int steps_per_pass;
   int least_steps; // A pass of fewer steps than this takes no less time.
 } Plan;

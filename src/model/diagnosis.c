@@ -91,9 +91,14 @@ static double arithmetic_seconds(const Model *model, Work work) {
   const Settings *settings = &model->settings;
   Precision precision = settings->problem.precision;
   double repeats = settings->variant->own_shape ? 1 : work.repeats;
-  double lanes = cells_of(model) / busy_lanes(model);
+  double lanes = cells_of(model) * fmax(model->plan.overlap, 1) / busy_lanes(model);
+  // A scheduler with few warps often finds none ready. Fitted to an H100.
+  double warps =
+      fmin(model->occupancy.blocks, ceil((double)model->blocks / model->machine.facts.processors)) *
+      model->warps_per_block / ISSUES_PER_CYCLE;
+  double ready = fmax(warps, 1) / (fmax(warps, 1) + 1);
   double issuing = lanes / WARP_LANES * repeats * settings->variant->instructions[precision] /
-                   (ISSUES_PER_CYCLE * cycles_per_second(model));
+                   (ISSUES_PER_CYCLE * ready * cycles_per_second(model));
   double computing =
       lanes * work.operations * repeats / work.repeats /
       (model->machine.ceilings.operations_per_second[precision] * busy_processors(model));
@@ -187,8 +192,11 @@ static void give_evidence(const Model *model, const Diagnosis *diagnosis, char *
                 format_duration(least[diagnosis->tightest]).text);
     break;
   case BOTTLENECK_ARITHMETIC:
-    text_format(text, size, "just its instructions take %s",
+    text_format(text, size, "its instructions take about %s",
                 format_duration(least[RESOURCE_ARITHMETIC]).text);
+    if (model->plan.overlap > 1)
+      text_append(text, size, ", with tiles that overlap and do %.1f times the work",
+                  model->plan.overlap);
     break;
   }
 }

@@ -58,7 +58,8 @@ void draw_about(Canvas *canvas, const View *view) {
               view->about.formula);
   top += 1.45 * size;
   char words[400];
-  TEXT_SET(words, "%s\n%s", view->about.variant, view->about.scene);
+  TEXT_SET(words, "%s", view->about.variant);
+  if (inner.width > 640 || inner.height > 150) TEXT_ADD(words, "\n%s", view->about.scene);
   canvas_paragraph(canvas, (Style){FONT_PLAIN, roomy ? 24 : 20, COLOUR_MUTED, align},
                    (Box){inner.x, top, inner.width, inner.y + inner.height + 6 - top}, words);
 }

@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "cli/explain/explanation.h"
 #include "measure/report.h"
 
@@ -8,10 +10,10 @@ static json_t *if_known(bool known, double value) {
 static json_t *describe_launch(const Model *model) {
   const Plan *plan = &model->plan;
   return json_pack(
-      "{so so si si si so si ss sI sf ss si sf}", "grid", document_extent(plan->grid), "block",
-      document_extent(plan->block), "steps_per_pass", plan->steps_per_pass, "warps_per_block",
-      model->warps_per_block, "idle_lanes_per_block", model->idle_lanes_per_block,
-      "threads_outside",
+      "{sf so so si si si so si ss sI sf ss si sf}", "overlap", fmax(plan->overlap, 1), "grid",
+      document_extent(plan->grid), "block", document_extent(plan->block), "steps_per_pass",
+      plan->steps_per_pass, "warps_per_block", model->warps_per_block, "idle_lanes_per_block",
+      model->idle_lanes_per_block, "threads_outside",
       model->settings.variant->own_shape ? json_null() : json_integer(model->threads_outside),
       "registers", model->kernel.registers, "registers_from", model->registers_from, "shared_bytes",
       (json_int_t)plan->shared_bytes + (json_int_t)model->kernel.static_shared_bytes, "occupancy",

@@ -68,7 +68,7 @@ static const Variant variants[] = {
      "Warps hand rows on in a pipeline: many steps for one trip through memory.",
      "heat/tuned",
      true,
-     {8.6, 12.6}},
+     {6.8, 8.3}},
 };
 
 const Demo heat_demo = {

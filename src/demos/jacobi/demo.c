@@ -61,7 +61,7 @@ static const Variant variants[] = {
      "Warps hand rows on in a pipeline: many sweeps for one trip through memory.",
      "jacobi/tuned",
      true,
-     {8.8, 12.7}},
+     {6.9, 8.3}},
 };
 
 static const Routine residual = {"jacobi/residual", CPU_KERNEL(jacobi_residual_cpu)};

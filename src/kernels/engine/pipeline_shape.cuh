@@ -54,6 +54,8 @@ template <class Shape> Plan plan_strips(Function function, const Launch *job) {
   }
   Plan plan = plan_tiles(function, job->size, {Shape::THREADS, 1}, {Shape::VALID, best_rows});
   plan.shared_bytes = Shape::SHARED_BYTES;
+  plan.overlap = (double)extent_area(plan.grid) * Shape::WIDTH * (best_rows + Shape::LAG) /
+                 (double)extent_area(job->size);
   plan.steps_per_pass = plan.least_steps = Shape::DEPTH;
   return plan;
 }
