@@ -175,7 +175,7 @@ static void the_readout_shows_what_was_measured(void **state) {
   rigged.seconds_per_cell = 4e-9;
   press(app, "o");
   settled_view(app, full_hd, &view);
-  assert_near(view.readout.seconds, 128 * 128 * 4e-9, 1e-12);
+  assert_near(view.readout.seconds, 65.5e-6, 1e-12); // 128 * 128 * 4 ns, to the three digits shown.
   assert_string_equal(view.readout.cell_rate, "0.250 GCell/s");
   assert_contains(view.readout.byte_rate, "6.00 GB/s");
   assert_string_equal(view.readout.ratio, "2.5× faster");

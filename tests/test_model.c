@@ -36,6 +36,8 @@ static void threads_warps_and_lanes_are_counted(void **state) {
   assert_true(thread.block_x == 3 && thread.block_y == 1 && thread.thread_x == 2 &&
               thread.thread_y == 1);
   assert_true(thread.warp == 0 && thread.lane == 6 && thread.request_count == 7);
+  assert_string_equal(thread.requests[0].neighbour, " west");
+  assert_string_equal(thread.requests[3].neighbour, " south");
   assert_false(model_inspect(&model, 8192, 0, &thread, &error));
   model = model_of("heat", "shared", (Extent){33, 17}, (Extent){10, 10}, PRECISION_F32);
   assert_true(model.warps_per_block == 4 && model.idle_lanes_per_block == 28);
@@ -139,6 +141,11 @@ static void the_bottleneck_is_named(void **state) {
   assert_int_equal(diagnose_recorded(heat("naive", 33, 1)).bottleneck, BOTTLENECK_SMALL_BLOCKS);
   assert_contains(diagnose_recorded(heat("shared", 32, 8)).remark, "saves no traffic");
   assert_string_equal(diagnose_recorded(heat("naive", 32, 8)).remark, "");
+  assert_contains(diagnose_recorded(heat("naive", 32, 32)).remark, "of the time unexplained");
+  Roofline roof = diagnose_recorded(model_of("pulse", "tuned", (Extent){1024, 1024},
+                                             (Extent){32, 8}, PRECISION_F32))
+                      .roofline;
+  assert_true(roof.achieved > 0 && roof.achieved < roof.compute_roof);
   const struct {
     const char *demo;
     Extent size, block;
@@ -147,7 +154,8 @@ static void the_bottleneck_is_named(void **state) {
                {"pulse", {1024, 1024}, {4, 2}, BOTTLENECK_IDLE_LANES},
                {"pulse", {128, 128}, {32, 32}, BOTTLENECK_FEW_BLOCKS},
                {"heat", {64, 64}, {32, 8}, BOTTLENECK_LAUNCH},
-               {"heat", {1024, 1024}, {128, 2}, BOTTLENECK_BANDWIDTH}};
+               {"heat", {8192, 8192}, {10, 10}, BOTTLENECK_SMALL_BLOCKS},
+               {"heat", {8192, 8192}, {8, 128}, BOTTLENECK_SCATTERED}};
   for (int i = 0; i < COUNT_OF(cases); i++)
     assert_int_equal(diagnose_recorded(model_of(cases[i].demo, "naive", cases[i].size,
                                                 cases[i].block, PRECISION_F32))

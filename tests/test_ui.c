@@ -57,7 +57,9 @@ static void fill_with_long_text(View *view) {
   TEXT_SET(readout->baseline, "shared 128×2, 8192², f64");
   TEXT_SET(readout->cell_rate, "3,120 GCell/s");
   TEXT_SET(readout->byte_rate, "37,400 GB/s effective, 12.6× a copy");
-  TEXT_ADD(readout->sentence, " Limited by the tile.");
+  TEXT_SET(readout->words.sentence,
+           "On an H100 at 8192², limited by arithmetic: its instructions take about 26.3 µs, with "
+           "tiles that overlap and do 1.3 times the work.");
   readout->block = pretty_extent((Extent){1024, 1});
   readout->seconds = 88.8e-6;
   readout->caption = "per step";
@@ -128,7 +130,7 @@ static void only_changed_panels_are_redrawn_and_tabs_can_be_hit(void **state) {
     MUST(overlay_draw(overlay, &view, &layout, &picture, &error));
   }
   for (int i = 0; i < PANEL_COUNT; i++)
-    assert_int_equal(picture.layers[i].changed, i == PANEL_PROGRESS);
+    assert_int_equal(picture.layers[i].changed_rows > 0, i == PANEL_PROGRESS);
   assert_int_equal(layout.fields[0].width, layout.fields[0].height);
   assert_int_equal(overlay_target_at(overlay, 900, 900).kind, TARGET_FIELD);
   Target tab = overlay_target_at(overlay, 350, 80);
@@ -144,9 +146,35 @@ static void only_changed_panels_are_redrawn_and_tabs_can_be_hit(void **state) {
   app_destroy(app);
 }
 
+__attribute__((noinline)) static void soil_the_stack(int byte) {
+  volatile char rubbish[1 << 17];
+  for (int i = 0; i < COUNT_OF(rubbish); i++)
+    rubbish[i] = (char)byte;
+}
+
+// A byte of the View that was left uninitialised would redraw its panel in every frame.
+static void the_same_state_gives_the_same_bytes(void **state) {
+  static const char *const scripts[] = {"p o", "w", "i", "s", "k x", "2 h"};
+  App *app =
+      open_app(*state, settings_for("heat", NULL, "shared", PRECISION_F32, (Extent){64, 64}));
+  View *views = test_malloc(2 * sizeof *views);
+  for (int i = 0; i < COUNT_OF(scripts); i++) {
+    press(app, scripts[i]);
+    settled_view(app, (Extent){1920, 1080}, views);
+    for (int turn = 0; turn < 2; turn++) {
+      soil_the_stack(1 + turn);
+      app_view(app, (Extent){1920, 1080}, "", "", &views[turn]);
+    }
+    assert_memory_equal(&views[0], &views[1], sizeof *views);
+  }
+  test_free(views);
+  app_destroy(app);
+}
+
 int main(int argc, char **argv) {
   struct CMUnitTest tests[] = {
       cmocka_unit_test(text_never_overlaps_or_clips),
+      cmocka_unit_test(the_same_state_gives_the_same_bytes),
       cmocka_unit_test(only_changed_panels_are_redrawn_and_tabs_can_be_hit),
   };
   return RUN_ON_DEVICE(argc, argv, tests);

@@ -1,6 +1,9 @@
 #include "app/insight.h"
 
+#include <ctype.h>
+
 #include "app/history.h"
+#include "measure/report.h"
 
 static bool is_current(const Insight *insight, const Sim *sim) {
   const Settings *then = &insight->settings, *now = sim_settings(sim);
@@ -10,20 +13,34 @@ static bool is_current(const Insight *insight, const Sim *sim) {
          then->problem.precision == now->problem.precision;
 }
 
+// With no GPU at hand, speed is explained for the launch that the recorded sweep timed.
+static bool build_stand_ins(Insight *insight, Error *error) {
+  Settings timed = insight->settings;
+  Report recorded = {0};
+  timed.problem.size = timed.demo->bench_size;
+  bool ok = (insight->stand_in.facts.processors ||
+             machine_named(DEFAULT_ARCHITECTURE, &insight->stand_in, error)) &&
+            model_build(&insight->settings, &insight->stand_in, NULL, &insight->model, error) &&
+            model_build(&timed, &insight->stand_in, NULL, &insight->timed_model, error) &&
+            report_recorded(timed.demo, timed.problem.precision, &recorded, error);
+  insight->recorded_seconds = ok ? report_seconds_for(&recorded, &timed) : 0;
+  report_release(&recorded);
+  return ok;
+}
+
 static void rebuild(Insight *insight, const Sim *sim, const Ceilings *ceilings) {
-  Machine card = {sim_device(sim)->facts, *ceilings, ORIGIN_MEASURED};
   insight->built = true;
   insight->inspected = false;
   insight->settings = *sim_settings(sim);
   insight->device = sim_device(sim);
-  if (sim_runs_variant(sim))
-    insight->known = model_build(&insight->settings, &card, sim_kernel_facts(sim), &insight->model,
-                                 &insight->problem);
-  else
-    insight->known = (insight->stand_in.facts.processors ||
-                      machine_named(DEFAULT_ARCHITECTURE, &insight->stand_in, &insight->problem)) &&
-                     model_build(&insight->settings, &insight->stand_in, NULL, &insight->model,
-                                 &insight->problem);
+  if (!sim_runs_variant(sim)) {
+    insight->known = build_stand_ins(insight, &insight->problem);
+    return;
+  }
+  Machine card = {sim_device(sim)->facts, *ceilings, ORIGIN_MEASURED};
+  insight->known = model_build(&insight->settings, &card, sim_kernel_facts(sim), &insight->model,
+                               &insight->problem);
+  insight->timed_model = insight->model;
 }
 
 void insight_update(Insight *insight, const Sim *sim, const Ceilings *ceilings, bool inspecting) {
@@ -44,33 +61,43 @@ void insight_point_at(Insight *insight, int x, int y) {
   insight->inspected = false;
 }
 
-// A time taken on the CPU says nothing about the GPU that is being modelled.
-static double comparable(const Insight *insight, double seconds) {
-  return insight->device->facts.kind == DEVICE_CUDA ? seconds : 0;
+static bool stands_in(const Insight *insight) {
+  return insight->device && insight->device->facts.kind != DEVICE_CUDA;
 }
 
-void insight_sentence(const Insight *insight, double seconds, char *text, size_t size) {
+// A time taken on the CPU says nothing about the GPU that is being modelled.
+static double comparable(const Insight *insight, double seconds) {
+  return stands_in(insight) && seconds > 0 ? insight->recorded_seconds : seconds;
+}
+
+void insight_words(const Insight *insight, double seconds, Explanations *words) {
   if (!insight->known) {
-    text_append(text, size, "There is no model of this launch: %s.", insight->problem.message);
+    TEXT_SET(words->sentence, "There is no model of this launch: %s.", insight->problem.message);
     return;
   }
   Diagnosis diagnosis;
-  diagnose(&insight->model, comparable(insight, seconds), &diagnosis);
-  text_append(text, size, "%s%s%s", diagnosis.sentence, diagnosis.remark[0] ? " " : "",
-              diagnosis.remark);
+  diagnose(&insight->timed_model, comparable(insight, seconds), &diagnosis);
+  TEXT_SET(words->sentence, "%s", diagnosis.sentence);
+  TEXT_SET(words->remark, "%s", diagnosis.remark);
+  if (stands_in(insight))
+    TEXT_SET(words->sentence, "On an H100 at %d², %c%s",
+             insight->timed_model.settings.problem.size.width,
+             tolower((unsigned char)diagnosis.sentence[0]), diagnosis.sentence + 1);
 }
 
 void insight_why_view(const Insight *insight, double seconds, WhyView *view) {
-  const Model *model = &insight->model;
-  insight_sentence(insight, seconds, view->sentence, sizeof view->sentence);
+  const Model *model = &insight->timed_model;
+  insight_words(insight, seconds, &view->words);
   view->known = insight->known;
   if (!insight->known) return;
   view->seconds = comparable(insight, seconds);
+  view->origin = model->machine.origin;
   diagnose(model, view->seconds, &view->diagnosis);
   Diagnosis expected;
   diagnose(model, view->diagnosis.modelled_seconds, &expected);
   view->modelled_rate = expected.roofline.achieved;
-  TEXT_SET(view->card, "%s%s", view->seconds > 0 ? "" : "modelled for ", model->machine.facts.name);
+  TEXT_SET(view->card, "%s%s", stands_in(insight) ? "modelled for " : "",
+           model->machine.facts.name);
 
   TEXT_SET(view->facts[0].value, "%.0f%%", 100 * model->occupancy.share);
   TEXT_SET(view->facts[0].caption, "occupancy");
@@ -90,7 +117,7 @@ void insight_inspector_view(const Insight *insight, InspectorView *view) {
   const Model *model = &insight->model;
   const ThreadFacts *thread = &insight->thread;
   if (!insight->known || !insight->inspected) {
-    insight_sentence(insight, 0, view->instead, sizeof view->instead);
+    TEXT_SET(view->instead, "There is no model of this launch: %s.", insight->problem.message);
     return;
   }
   Extent size = model->settings.problem.size, tile = model->plan.tile;

@@ -9,7 +9,8 @@ typedef struct Insight {
   Error problem;
   Settings settings;
   const Device *device;
-  Model model;
+  Model model, timed_model; // Of the launch on show, and of the one whose speed is explained.
+  double recorded_seconds;
   Machine stand_in; // For the CPU: the GPU that its overlay speaks of.
 
   bool has_cell; // The user has pointed at one.
@@ -23,6 +24,6 @@ void insight_update(Insight *insight, const Sim *sim, const Ceilings *ceilings, 
 void insight_point_at(Insight *insight, int x, int y);
 
 // `seconds` is the time per step on the simulation's device, or 0.
-void insight_sentence(const Insight *insight, double seconds, char *text, size_t size);
+void insight_words(const Insight *insight, double seconds, Explanations *words);
 void insight_why_view(const Insight *insight, double seconds, WhyView *view);
 void insight_inspector_view(const Insight *insight, InspectorView *view);

@@ -5,6 +5,12 @@
 // Closer than this, a ratio says more about noise than about kernels.
 #define SAME_SPEED 1.02
 
+// To three digits, so that a change that cannot be seen does not redraw the card.
+static double as_shown(double value) {
+  double step = pow(10, floor(log10(value)) - 2);
+  return round(value / step) * step;
+}
+
 static void describe_launch(const App *app, ReadoutView *view) {
   const Sim *sim = app_sim(app);
   const Settings *settings = sim_settings(sim);
@@ -59,7 +65,8 @@ static void describe_rates(Rates rates, const Ceilings *ceilings, ReadoutView *v
   TEXT_SET(view->byte_rate, "%s GB/s%s", format_figure(rates.bytes / 1e9).text,
            rates.effective ? " effective" : "");
   if (ceilings->copy_bytes_per_second <= 0) return;
-  double share = view->share_of_copy = rates.bytes / ceilings->copy_bytes_per_second;
+  double share = rates.bytes / ceilings->copy_bytes_per_second;
+  view->share_of_copy = as_shown(share);
   if (share >= 1.5)
     TEXT_ADD(view->byte_rate, ", %.1f× a copy", share);
   else
@@ -78,18 +85,15 @@ void readout_view(const App *app, ReadoutView *view) {
   describe_launch(app, view);
   view->caption = on_cpu ? "per CPU step" : "per step";
   view->hidden = !app->show_timings;
-  TEXT_SET(view->sentence, "%s", settings->variant->idea);
+  TEXT_SET(view->words.sentence, "%s", settings->variant->idea);
 
   double seconds = app->figures.seconds_per_step;
   if (view->hidden || seconds <= 0) return;
   const Ceilings *ceilings = &app->ceilings[sim_device(stage->sim)->facts.kind];
   Rates rates = rates_of(stage->sim, ceilings, seconds);
-  view->seconds = seconds;
+  view->seconds = as_shown(seconds);
   describe_ratio(stage, seconds, view);
   describe_rates(rates, ceilings, view);
-  if (!app->insight.built) return;
-  view->sentence[0] = '\0';
-  if (on_cpu && view->share_of_copy > 1)
-    TEXT_SET(view->sentence, "The CPU path works in its cache, so it beats a copy. ");
-  insight_sentence(&app->insight, seconds, view->sentence, sizeof view->sentence);
+  if (on_cpu && view->share_of_copy > 1) TEXT_ADD(view->launch, ", in cache");
+  if (app->insight.built) insight_words(&app->insight, seconds, &view->words);
 }

@@ -227,8 +227,7 @@ bool app_start_race(App *app, Error *error) {
   app->steps_unanswered = 0;
   if (!sim_runs_variant(stage->sim) &&
       configuration_equal(app->race.leader, configuration_of(app->race.rival)))
-    app_notify(
-        app, true,
-        "Both sides run the same CPU path, so this is a dead heat. O changes the precision.");
+    app_notify(app, true,
+               "Both sides run the same CPU path, so any lead is noise. O changes the precision.");
   return true;
 }

@@ -22,7 +22,7 @@ void *allocate_zeroed(size_t count, size_t size, Error *error) {
 }
 
 void note(const char *format, ...) {
-  char line[2048];
+  char line[2048] = "";
   va_list arguments;
   va_start(arguments, format);
   text_vformat(line, sizeof line, format, arguments);

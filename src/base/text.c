@@ -22,6 +22,7 @@ bool text_vformat(char *buffer, size_t size, const char *format, va_list argumen
 }
 
 bool text_format(char *buffer, size_t size, const char *format, ...) {
+  memset(buffer, 0, size);
   va_list arguments;
   va_start(arguments, format);
   bool fitted = text_vformat(buffer, size, format, arguments);
@@ -51,7 +52,8 @@ static int character_length(const char *text) {
     code = code << 6 | ((unsigned char)text[i] & 0x3fU);
   }
   bool surrogate = code >= 0xd800 && code <= 0xdfff;
-  return code >= smallest[length] && code <= 0x10ffff && !surrogate ? length : 0;
+  bool non_character = (code & 0xfffe) == 0xfffe || (code >= 0xfdd0 && code <= 0xfdef);
+  return code >= smallest[length] && code <= 0x10ffff && !surrogate && !non_character ? length : 0;
 }
 
 void text_make_utf8(char *text) {

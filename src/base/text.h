@@ -7,6 +7,7 @@
 #include "base/basics.h"
 
 // Like snprintf, but a cut never splits a UTF-8 character. Returns whether all of it fitted.
+// text_format also clears the rest of the buffer, so equal texts are equal byte for byte.
 bool text_format(char *buffer, size_t size, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 bool text_vformat(char *buffer, size_t size, const char *format, va_list arguments)
@@ -17,8 +18,8 @@ bool text_append(char *buffer, size_t size, const char *format, ...)
 #define TEXT_SET(array, ...) text_format(array, sizeof(array), __VA_ARGS__)
 #define TEXT_ADD(array, ...) text_append(array, sizeof(array), __VA_ARGS__)
 
-// Replaces each byte that is not part of valid UTF-8 by '?'. File names can hold any bytes, and
-// neither JSON nor Cairo accepts them all.
+// Replaces each byte that is not part of a valid UTF-8 character by '?'. File names can hold any
+// bytes, and JSON, XML and Cairo do not accept them all.
 void text_make_utf8(char *text);
 
 bool text_ends_with(const char *text, const char *ending); // Ignores letter case.

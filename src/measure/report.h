@@ -8,6 +8,7 @@ typedef struct Report {
   json_t *about; // Format, version, command, settings and device.
   Ceilings ceilings;
   bool cold;
+  bool shipped; // It is one of the recorded sweeps, not the user's own.
   Result *results;
   int count;
 } Report;

@@ -28,7 +28,8 @@ static const char *read_result(const json_t *entry, Result *result) {
   if (!variant || !TEXT_SET(result->variant, "%s", variant)) return "variant";
   if (!json_is_null(block) && !document_read_extent(block, &result->block)) return "block";
   if (!document_read_extent(json_object_get(entry, "size"), &result->size)) return "size";
-  TEXT_SET(result->reason, "%s", reason ? reason : "");
+  TEXT_SET(result->reason, "%s",
+           reason ? reason : (flag_at(entry, "verified") ? "" : "the file gives no reason"));
   result->own_shape = flag_at(entry, "own_shape") || json_is_null(block);
   result->steps_per_pass = count_at(entry, "steps_per_pass");
   result->kernel.registers = count_at(entry, "registers");
@@ -91,7 +92,9 @@ bool report_recorded(const Demo *demo, Precision precision, Report *report, Erro
   const EmbeddedFile *file = embedded_find(path);
   json_t *document = file ? json_loadb(file->data, file->size, 0, NULL) : NULL;
   if (!document) return FAIL(error, STATUS_BAD_INPUT, "no sweep of %s was recorded", demo->name);
-  return read_document(document, path, report, error);
+  bool ok = read_document(document, path, report, error);
+  report->shipped = true;
+  return ok;
 }
 
 double report_seconds_for(const Report *report, const Settings *settings) {

@@ -1,6 +1,7 @@
 #include "model/diagnosis.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/text.h"
 
@@ -11,8 +12,9 @@
 // The model explains a time that is within these factors of its own.
 #define LEAST_EXPLAINED 0.6
 #define MOST_EXPLAINED 1.35
-// Among limits that are nearly equal, the one that a better block shape cannot lift is named.
-#define NEARLY 0.75
+// Shares of the longest time: as good as equal to it, and worth a mention.
+#define NEARLY 0.9
+#define CLOSE 0.78
 // L2 serves part of a line no faster than this many bytes of it. Fitted to an H100's sweep.
 #define LEAST_LINE_BYTES 80
 
@@ -105,16 +107,22 @@ static double arithmetic_seconds(const Model *model, Work work) {
   return fmax(issuing, computing);
 }
 
-static Roofline roofline_of(const Model *model, Work work, double seconds) {
+static void place_on_roofline(const Model *model, Work work, double seconds, Roofline *roof) {
+  const Settings *settings = &model->settings;
   const Ceilings *ceilings = &model->machine.ceilings;
-  bool in_cache = fits_in_cache(&model->settings, &model->machine.facts);
-  return (Roofline){
-      .intensity = work.operations * model->plan.steps_per_pass / work.bytes,
-      .achieved = seconds > 0 ? cells_of(model) * work.operations / seconds : 0,
-      .memory_roof = in_cache ? ceilings->cache_bytes_per_second : ceilings->copy_bytes_per_second,
-      .compute_roof = ceilings->operations_per_second[model->settings.problem.precision],
-      .in_cache = in_cache,
-      .effective = model->settings.variant->own_shape};
+  Precision precision = settings->problem.precision;
+  // A kernel that does away with the inner loop cannot be credited with that loop's operations. It
+  // gets the plain kernel's operations per instruction instead.
+  if (settings->variant->own_shape && work.repeats > 1)
+    work.operations *= settings->variant->instructions[precision] /
+                       (work.repeats * settings->demo->variants->instructions[precision]);
+  roof->in_cache = fits_in_cache(settings, &model->machine.facts);
+  roof->effective = model->plan.steps_per_pass > 1;
+  roof->intensity = work.operations * model->plan.steps_per_pass / work.bytes;
+  roof->achieved = seconds > 0 ? cells_of(model) * work.operations / seconds : 0;
+  roof->memory_roof =
+      roof->in_cache ? ceilings->cache_bytes_per_second : ceilings->copy_bytes_per_second;
+  roof->compute_roof = ceilings->operations_per_second[precision];
 }
 
 static void find_least_times(const Model *model, Work work, Diagnosis *diagnosis) {
@@ -187,9 +195,15 @@ static void give_evidence(const Model *model, const Diagnosis *diagnosis, char *
                 format_duration(model->machine.ceilings.launch_seconds).text);
     break;
   case BOTTLENECK_BANDWIDTH:
-    text_format(text, size, "just moving its bytes through %s takes %s",
-                diagnosis->roofline.in_cache ? "the L2 cache" : "memory",
-                format_duration(least[diagnosis->tightest]).text);
+    if (diagnosis->tightest == RESOURCE_MEMORY)
+      text_format(text, size, "just moving its bytes through %s",
+                  diagnosis->roofline.in_cache ? "the L2 cache" : "memory");
+    else
+      text_format(text, size,
+                  diagnosis->tightest == RESOURCE_REQUESTS
+                      ? "just serving its requests from the caches"
+                      : "just the latency of its loads");
+    text_append(text, size, " takes %s", format_duration(least[diagnosis->tightest]).text);
     break;
   case BOTTLENECK_ARITHMETIC:
     text_format(text, size, "its instructions take about %s",
@@ -201,13 +215,38 @@ static void give_evidence(const Model *model, const Diagnosis *diagnosis, char *
   }
 }
 
+// What the named limit leaves unsaid: another that is nearly as tight, and time beyond both.
+static void qualify(double seconds, Diagnosis *diagnosis) {
+  const double *least = diagnosis->least_seconds;
+  Resource rival = diagnosis->tightest == RESOURCE_MEMORY ? RESOURCE_ARITHMETIC : RESOURCE_MEMORY;
+  for (Resource resource = 0; resource < RESOURCE_COUNT; resource++)
+    if (resource != diagnosis->tightest && least[resource] > least[rival]) rival = resource;
+  if (least[rival] >= CLOSE * least[diagnosis->tightest])
+    TEXT_SET(diagnosis->remark, "Close to that: %s, %s. ", resource_words(rival),
+             format_duration(least[rival]).text);
+  if (diagnosis->explained && diagnosis->modelled_seconds < CLOSE * seconds)
+    TEXT_ADD(diagnosis->remark, "The model leaves %.0f%% of the time unexplained. ",
+             100 * (1 - diagnosis->modelled_seconds / seconds));
+}
+
+static void explain_tile(const Model *model, Diagnosis *diagnosis) {
+  const Settings *settings = &model->settings;
+  Precision precision = settings->problem.precision;
+  double more = settings->variant->instructions[precision] /
+                    settings->demo->variants->instructions[precision] -
+                1;
+  TEXT_SET(diagnosis->remark,
+           "L1 already serves the neighbours, so the tile saves no traffic; it adds a barrier%s "
+           "and %.0f%% more instructions.",
+           model_conflict_ways(model) >= 1.5 ? ", bank conflicts" : "", 100 * more);
+}
+
 static void write_sentence(const Model *model, double seconds, Diagnosis *diagnosis) {
   char evidence[160] = "";
   give_evidence(model, diagnosis, evidence, sizeof evidence);
   const char *words = bottlenecks[diagnosis->bottleneck].words;
   if (seconds <= 0)
-    TEXT_SET(diagnosis->sentence, "On %s the model expects %s to limit it: %s.",
-             model->machine.facts.name, words, evidence);
+    TEXT_SET(diagnosis->sentence, "The model expects %s to limit it: %s.", words, evidence);
   else if (diagnosis->explained)
     TEXT_SET(diagnosis->sentence, "Limited by %s: %s.", words, evidence);
   else
@@ -215,29 +254,33 @@ static void write_sentence(const Model *model, double seconds, Diagnosis *diagno
              "The model does not explain this time: its tightest limit, %s, gives %s.", words,
              format_duration(diagnosis->modelled_seconds).text);
   if (model->tile_saves_nothing)
-    TEXT_SET(diagnosis->remark, "The L1 cache already serves the neighbours, so the tile saves no "
-                                "traffic and adds a halo and a barrier.");
+    explain_tile(model, diagnosis);
+  else
+    qualify(seconds, diagnosis);
+  if (text_ends_with(diagnosis->remark, " "))
+    diagnosis->remark[strlen(diagnosis->remark) - 1] = '\0';
+}
+
+// Among limits that are nearly equal, one that a better block shape cannot lift is named.
+static Resource choose_tightest(const double least[RESOURCE_COUNT], double *longest) {
+  Resource tightest = RESOURCE_MEMORY;
+  for (Resource resource = tightest; resource < RESOURCE_COUNT; resource++)
+    if (least[resource] > least[tightest]) tightest = resource;
+  *longest = fmax(least[tightest], least[RESOURCE_BLOCK_STARTS]);
+  if (least[RESOURCE_LAUNCH] > *longest) return RESOURCE_LAUNCH;
+  if (least[RESOURCE_MEMORY] >= NEARLY * *longest) return RESOURCE_MEMORY;
+  return least[tightest] >= NEARLY * *longest ? tightest : RESOURCE_BLOCK_STARTS;
 }
 
 void diagnose(const Model *model, double seconds, Diagnosis *diagnosis) {
   Work work = work_of(model);
-  *diagnosis = (Diagnosis){.roofline = roofline_of(model, work, seconds)};
+  memset(diagnosis, 0, sizeof *diagnosis); // Padding too: the window compares these bytes.
+  place_on_roofline(model, work, seconds, &diagnosis->roofline);
   find_least_times(model, work, diagnosis);
-  const double *least = diagnosis->least_seconds;
-  Resource tightest = RESOURCE_MEMORY;
-  for (Resource resource = tightest; resource < RESOURCE_COUNT; resource++)
-    if (least[resource] > least[tightest]) tightest = resource;
-  double longest = fmax(least[tightest], least[RESOURCE_BLOCK_STARTS]);
-  diagnosis->modelled_seconds = least[RESOURCE_LAUNCH] + longest;
-
-  if (least[RESOURCE_LAUNCH] > longest)
-    tightest = RESOURCE_LAUNCH;
-  else if (least[tightest] < NEARLY * longest)
-    tightest = RESOURCE_BLOCK_STARTS;
-  else if (least[RESOURCE_MEMORY] >= NEARLY * least[tightest])
-    tightest = RESOURCE_MEMORY;
-  diagnosis->tightest = tightest;
-  diagnosis->bottleneck = bottleneck_behind(model, tightest);
+  double longest;
+  diagnosis->tightest = choose_tightest(diagnosis->least_seconds, &longest);
+  diagnosis->modelled_seconds = diagnosis->least_seconds[RESOURCE_LAUNCH] + longest;
+  diagnosis->bottleneck = bottleneck_behind(model, diagnosis->tightest);
   diagnosis->explained = seconds > 0 && diagnosis->modelled_seconds >= LEAST_EXPLAINED * seconds &&
                          diagnosis->modelled_seconds <= MOST_EXPLAINED * seconds;
   write_sentence(model, seconds, diagnosis);

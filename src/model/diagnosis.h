@@ -40,7 +40,7 @@ typedef struct Diagnosis {
   Bottleneck bottleneck;
   bool explained;
   char sentence[240];
-  char remark[160]; // Why a shared tile does not pay, if it does not.
+  char remark[160]; // Why a shared tile does not pay, or what else takes time. May be empty.
   Roofline roofline;
 } Diagnosis;
 

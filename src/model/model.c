@@ -1,5 +1,6 @@
 #include "model/model.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -93,10 +94,29 @@ bool model_build(const Settings *settings, const Machine *machine, const KernelF
          compare_with_plainest(model, error);
 }
 
+// Judged by a lane in the middle, since at a mirrored edge the outermost one reads the other way.
+static const char *neighbour_read(const Model *model, const Request *request,
+                                  const ThreadFacts *facts) {
+  int lane = 0;
+  for (int skipped = 0;
+       !(request->lanes >> lane & 1) || skipped++ < __builtin_popcount(request->lanes) / 2;)
+    lane++;
+  Extent block = model->plan.block, size = model->settings.problem.size;
+  int thread = facts->warp * WARP_LANES + lane;
+  size_t own = extent_index(size, facts->block_x * block.width + thread % block.width,
+                            facts->block_y * block.height + thread / block.width);
+  int64_t apart = (int64_t)(request->offsets[lane] / (size_t)request->bytes) - (int64_t)own;
+  if (llabs(apart) == size.width) return apart < 0 ? " north" : " south";
+  return llabs(apart) != 1 ? "" : (apart < 0 ? " west" : " east");
+}
+
 static void note_request(const Model *model, const Request *request, ThreadFacts *facts) {
   bool shared = request->buffer == SHARED_MEMORY;
-  WarpRequest noted = {shared ? "shared" : model->settings.demo->buffers[request->buffer].name,
-                       request->store, request_cost(request)};
+  WarpRequest noted = {.store = request->store, .cost = request_cost(request)};
+  if (!shared) {
+    noted.buffer = model->settings.demo->buffers[request->buffer].name;
+    noted.neighbour = neighbour_read(model, request, facts);
+  }
   if (!shared && facts->request_count < LISTED_REQUESTS)
     facts->requests[facts->request_count++] = noted;
   // Among equals, the one with the most lanes says the most.

@@ -36,6 +36,7 @@ enum { LISTED_REQUESTS = 10 };
 
 typedef struct WarpRequest {
   const char *buffer;
+  const char *neighbour; // " west" and so on; empty for a thread's own cell.
   bool store;
   RequestCost cost;
 } WarpRequest;

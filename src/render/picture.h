@@ -6,9 +6,9 @@
 enum { MAX_LAYERS = 24, MAX_FIELDS = 2 };
 
 typedef struct Layer {
-  Rect place;         // Empty if the layer is hidden.
-  const Image *image; // Premultiplied, and the size of `place`.
-  bool changed;       // Since the last picture.
+  Rect place;                      // Empty if the layer is hidden.
+  const Image *image;              // Premultiplied, and the size of `place`.
+  int first_changed, changed_rows; // Since the last picture.
   bool opaque;
 } Layer;
 

@@ -20,6 +20,17 @@ void texture_load(Texture *texture, Extent size, unsigned gl_buffer, const uint3
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
 
+void texture_update(Texture *texture, const Image *image, int first_row, int rows) {
+  if (!extent_equal(texture->size, image->size)) {
+    texture_load(texture, image->size, 0, image->pixels);
+    return;
+  }
+  glBindTexture(GL_TEXTURE_2D, texture->name);
+  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, first_row, image->size.width, rows, GL_BGRA,
+                  GL_UNSIGNED_INT_8_8_8_8_REV,
+                  image->pixels + extent_index(image->size, 0, first_row));
+}
+
 void texture_release(Texture *texture) {
   if (texture->name) glDeleteTextures(1, &texture->name);
   *texture = (Texture){0};

@@ -10,6 +10,8 @@ typedef struct Texture {
 
 // From the pixel buffer `gl_buffer`, or from `pixels` if that is 0. Start from zeros.
 void texture_load(Texture *texture, Extent size, unsigned gl_buffer, const uint32_t *pixels);
+// Only some rows, unless the texture is new or has another size.
+void texture_update(Texture *texture, const Image *image, int first_row, int rows);
 void texture_release(Texture *texture);
 
 typedef struct Screen {

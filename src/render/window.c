@@ -79,8 +79,9 @@ static bool window_paint_field(Display *display, int slot, Sim *sim, const Viewp
 static void window_update_layers(Display *display, const Picture *picture) {
   for (int i = 0; i < MAX_LAYERS; i++) {
     const Layer *layer = &picture->layers[i];
-    if (layer->changed)
-      texture_load(&((Window *)display)->layers[i], layer->image->size, 0, layer->image->pixels);
+    if (layer->changed_rows)
+      texture_update(&((Window *)display)->layers[i], layer->image, layer->first_changed,
+                     layer->changed_rows);
   }
 }
 

@@ -105,6 +105,9 @@ static bool check_shown_block(const Sim *sim, Extent block, Error *error) {
 bool sim_select(Sim *sim, const Variant *variant, Extent block, Error *error) {
   Device *device = sim->device;
   Precision precision = sim->settings.problem.precision;
+  // Its recordings stay too.
+  if (sim->kernel && variant == sim->settings.variant && extent_equal(block, sim->settings.block))
+    return true;
   if (!check_block(&device->facts, block, error)) return false;
   const Kernel *kernel = sim_runs_variant(sim) ? cuda_kernel_find(variant->kernel, precision)
                                                : sim->settings.demo->cpu[precision];

@@ -69,6 +69,7 @@ static bool plan_figure(const Report *reports, int count, Figure *figure, Error 
     describe_origin(&reports[r], figure->credits, sizeof figure->credits);
     TEXT_ADD(figure->credits, "\n");
   }
+  text_make_utf8(figure->credits);
   figure->width = figure->columns * (MAP_WIDTH + MARGIN) + MARGIN;
   figure->height = figure->rows * (MAP_HEIGHT + MARGIN) + MARGIN + CREDIT_HEIGHT;
   return true;
@@ -113,7 +114,8 @@ static void draw_place(Canvas *canvas, const Figure *figure, const Place *place)
            place->like->variant, place->like->size.width, place->like->size.height,
            report_fact(report, "settings", "precision"));
   canvas_text(canvas, (Style){FONT_BOLD, 24, COLOUR_INK, ALIGN_LEFT}, x, y + 22, MAP_WIDTH, text);
-  TEXT_SET(text, "%s%s", report_fact(report, "device", "name"),
+  TEXT_SET(text, "%s%s%s", report->shipped ? "Recorded on " : "",
+           report_fact(report, "device", "name"),
            place->like->rates.fits_in_cache ? "; the field fits in L2" : "");
   const Result *own = find_at_size(report, place->like->size, true);
   if (own && result_is_timed(own))

@@ -92,7 +92,8 @@ static void draw_sectors(Canvas *canvas, const WarpRequest *request, Box row) {
   double size = floor(fmin(0.72 * row.height, 21)), baseline = row.y + 0.72 * row.height,
          label = clamp(0.32 * row.width, 80, 120);
   char text[48];
-  TEXT_SET(text, "%s %s", request->store ? "store" : "load", request->buffer);
+  TEXT_SET(text, "%s%s%s", request->store ? "store " : (*request->neighbour ? "" : "load "),
+           request->buffer, request->neighbour);
   canvas_text(canvas, (Style){FONT_PLAIN, size, COLOUR_MUTED, ALIGN_LEFT}, row.x, baseline,
               label - 26, text);
   TEXT_SET(text, "%d", request->cost.sectors);
@@ -100,10 +101,13 @@ static void draw_sectors(Canvas *canvas, const WarpRequest *request, Box row) {
               baseline, 28, text);
   double pitch = fmin((row.width - label - 12) / request->cost.sectors, 48);
   for (int i = 0; i < request->cost.sectors; i++) {
-    Box box = {row.x + label + 12 + i * pitch, row.y + 0.15 * row.height, pitch - 2,
-               0.7 * row.height};
+    Box box = {row.x + label + 12 + i * pitch, row.y + 0.15 * row.height,
+               pitch - (pitch < 12 ? 1 : 2), 0.7 * row.height};
     canvas_fill(canvas, box, 0, WARP_DARK, 1);
-    box.width *= (double)request->cost.bytes_used[i] / SECTOR_BYTES;
+    // A box too narrow to show an eighth fills from the bottom instead.
+    double share = (double)request->cost.bytes_used[i] / SECTOR_BYTES;
+    if (pitch < 20) box.y += box.height * (1 - share);
+    *(pitch < 20 ? &box.height : &box.width) *= share;
     canvas_fill(canvas, box, 0, request->store ? COLOUR_GOOD : COLOUR_ACCENT, 1);
   }
 }

@@ -17,8 +17,9 @@ enum {
   SIDE_MOST = 800,
   SIDE_WIDE = 740,
   RACE = 98,
-  READOUT = 316,
+  READOUT = 326,
   READOUT_BRIEF = 180,
+  READOUT_BARE = 76, // With large text, the panel that was asked for needs the room more.
 };
 
 typedef struct Card {
@@ -68,7 +69,8 @@ static void place_side(Layout *layout, const View *view, Frame side) {
                                    [SIDE_SWEEP] = PANEL_SWEEP};
   bool charts = view->side == SIDE_CHARTS;
   Card cards[] = {
-      {PANEL_READOUT, true, charts ? READOUT : READOUT_BRIEF, false},
+      {PANEL_READOUT, true, charts ? READOUT : (side.height < 680 ? READOUT_BARE : READOUT_BRIEF),
+       false},
       {panels[view->side], !charts, 120, true},
       {PANEL_RESIDUAL, charts && view->show_residual, 140, true},
       {PANEL_HISTORY, charts && view->show_timings, 140, true},
@@ -99,6 +101,7 @@ static void place_captions(Layout *layout, const View *view, Frame stage) {
   if (view->timeline >= 0)
     layout->panels[PANEL_TIMELINE] =
         to_pixels((Frame){stage.x, stage.y + stage.height - 10, stage.width, 10}, unit);
+  if (view->racing) stage.y = layout->fields[0].y / unit; // Below the racers' names.
   if (view->notice.text[0])
     layout->panels[PANEL_NOTICE] = to_pixels(
         (Frame){stage.x + GAP, stage.y + GAP, fmax(stage.width - 2 * GAP, SIDE_LEAST), NOTICE},

@@ -30,7 +30,7 @@ static const PanelKind kinds[PANEL_COUNT] = {
 _Static_assert((int)PANEL_COUNT <= (int)MAX_LAYERS, "raise MAX_LAYERS");
 
 typedef struct Panel {
-  Image image;
+  Image image, previous;
   Rect place;
   Targets targets;
 } Panel;
@@ -53,8 +53,10 @@ Overlay *overlay_create(const TextAudit *audit, Error *error) {
 
 void overlay_destroy(Overlay *overlay) {
   if (!overlay) return;
-  for (int i = 0; i < PANEL_COUNT; i++)
+  for (int i = 0; i < PANEL_COUNT; i++) {
     image_release(&overlay->panels[i].image);
+    image_release(&overlay->panels[i].previous);
+  }
   fonts_release(&overlay->fonts);
   free(overlay);
 }
@@ -62,6 +64,9 @@ void overlay_destroy(Overlay *overlay) {
 static bool redraw(Overlay *overlay, PanelId id, const View *view, double unit, Error *error) {
   Panel *panel = &overlay->panels[id];
   Extent size = {panel->place.width, panel->place.height};
+  Image spare = panel->previous;
+  panel->previous = panel->image;
+  panel->image = spare;
   if (!image_resize(&panel->image, size, error)) return false;
   if (!kinds[id].opaque) memset(panel->image.pixels, 0, extent_area(size) * sizeof(uint32_t));
   panel->targets.count = 0;
@@ -74,6 +79,25 @@ static bool redraw(Overlay *overlay, PanelId id, const View *view, double unit, 
   Error ignored;
   canvas_finish(&canvas, &ignored);
   return true;
+}
+
+static bool row_is_same(const Panel *panel, int y) {
+  Extent size = panel->image.size;
+  size_t start = extent_index(size, 0, y);
+  return extent_equal(size, panel->previous.size) &&
+         memcmp(panel->image.pixels + start, panel->previous.pixels + start,
+                (size_t)size.width * sizeof(uint32_t)) == 0;
+}
+
+// Uploading a card costs more than drawing it, and most of its rows never change.
+static void find_changed_rows(const Panel *panel, Layer *layer) {
+  int first = 0, end = panel->image.size.height;
+  while (first < end && row_is_same(panel, first))
+    first++;
+  while (end > first && row_is_same(panel, end - 1))
+    end--;
+  layer->first_changed = first;
+  layer->changed_rows = end - first;
 }
 
 bool overlay_draw(Overlay *overlay, const View *view, const Layout *layout, Picture *picture,
@@ -93,7 +117,8 @@ bool overlay_draw(Overlay *overlay, const View *view, const Layout *layout, Pict
     panel->place = place;
     if (place.width == 0) continue;
     if (changed && !redraw(overlay, (PanelId)i, view, layout->unit, error)) return false;
-    picture->layers[i] = (Layer){place, &panel->image, changed, kind->opaque};
+    picture->layers[i] = (Layer){.place = place, .image = &panel->image, .opaque = kind->opaque};
+    if (changed) find_changed_rows(panel, &picture->layers[i]);
   }
   memcpy(&overlay->drawn, view, sizeof *view);
   overlay->layout = *layout;

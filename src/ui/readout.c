@@ -4,7 +4,7 @@
 
 #include "ui/panels.h"
 
-enum { CHIP_HEIGHT = 42, CHIP_PADDING = 16, CHIP_GAP = 8, FULL_HEIGHT = 280 };
+enum { CHIP_HEIGHT = 42, CHIP_PADDING = 16, CHIP_GAP = 8, BRIEF_HEIGHT = 160, FULL_HEIGHT = 280 };
 
 static void draw_chips(Canvas *canvas, const ReadoutView *readout, Box row) {
   Style style = {FONT_BOLD, 21, 0, ALIGN_CENTRE};
@@ -99,6 +99,7 @@ void draw_readout(Canvas *canvas, const View *view) {
   double block = canvas_text(canvas, (Style){FONT_BOLD, 34, COLOUR_TEXT, ALIGN_RIGHT}, right, 50,
                              0.3 * inner.width, readout->block.text);
   draw_chips(canvas, readout, (Box){inner.x, 17, inner.width - block - 16, CHIP_HEIGHT});
+  if (canvas->height < BRIEF_HEIGHT) return;
   canvas_text(canvas, (Style){FONT_PLAIN, 18, COLOUR_MUTED, ALIGN_RIGHT}, right, 82, inner.width,
               readout->launch);
 
@@ -107,6 +108,11 @@ void draw_readout(Canvas *canvas, const View *view) {
   draw_ratio(canvas, readout, (Box){end, baseline - 70, right - end, 70});
   if (!full) return;
   draw_rates(canvas, readout, (Box){inner.x, 186, inner.width, 42});
-  canvas_paragraph(canvas, (Style){FONT_PLAIN, 21, COLOUR_MUTED, ALIGN_LEFT},
-                   (Box){inner.x, 238, inner.width, canvas->height - 238 - 8}, readout->sentence);
+  // The remark is left to the W panel rather than made too small to read.
+  Style style = {FONT_PLAIN, 21, COLOUR_MUTED, ALIGN_LEFT};
+  char text[sizeof readout->words + 1];
+  TEXT_SET(text, "%s %s", readout->words.sentence, readout->words.remark);
+  bool roomy = canvas_measure(canvas, style, text) < 2.9 * inner.width;
+  canvas_paragraph(canvas, style, (Box){inner.x, 236, inner.width, canvas->height - 236 - 6},
+                   roomy ? text : readout->words.sentence);
 }

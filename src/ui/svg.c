@@ -10,11 +10,8 @@
 // Writes are checked once, through the stream's error flag.
 static void put_escaped(FILE *stream, const char *text) {
   for (; *text; text++) {
-    // XML has no way to write these, not even escaped.
-    bool non_character = strncmp(text, "\xef\xbf", 2) == 0 && (unsigned char)text[2] >= 0xbe;
-    bool control = (unsigned char)*text < ' ' && *text != '\n';
-    if (non_character) text += 2;
-    if (non_character || control)
+    // XML has no way to write a control character, not even escaped.
+    if ((unsigned char)*text < ' ' && *text != '\n')
       (void)fputc('?', stream);
     else
       (void)fprintf(stream, strchr("<>&\"", *text) ? "&#%d;" : "%c", *text);

@@ -21,6 +21,11 @@ typedef struct HeaderView {
   char reason[200]; // Why this is not the fast path.
 } HeaderView;
 
+typedef struct Explanations {
+  char sentence[280];
+  char remark[160]; // Shown if there is room.
+} Explanations;
+
 typedef struct ReadoutView {
   const char *variants[MAX_VARIANTS];
   int variant_count, variant;
@@ -33,7 +38,7 @@ typedef struct ReadoutView {
   bool slower;
   char cell_rate[48], byte_rate[80];
   double share_of_copy;
-  char sentence[400];
+  Explanations words;
 } ReadoutView;
 
 // One configuration's stretch of the history chart.
@@ -115,13 +120,15 @@ typedef struct InspectorView {
 } InspectorView;
 
 typedef struct WhyView {
-  char card[160], sentence[400];
+  char card[160];
+  Explanations words;
   bool known; // Nothing below is, without a model.
   struct {
     char value[24], caption[24];
   } facts[WHY_FACTS];
   Diagnosis diagnosis;
-  double seconds;       // Measured; 0 if it was not.
+  double seconds; // Per step; 0 if there is no measurement.
+  Origin origin;
   double modelled_rate; // Operations per second, for the roofline without a measurement.
 } WhyView;
 

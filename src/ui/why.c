@@ -44,7 +44,7 @@ static void draw_limits(Canvas *canvas, const WhyView *view, Box area) {
                   i == (int)view->diagnosis.tightest ? COLOUR_PINNED : COLOUR_MUTED);
   if (view->seconds > 0)
     draw_time_bar(canvas, (Box){area.x, area.y + (RESOURCE_COUNT + 1) * pitch, area.width, pitch},
-                  "measured", view->seconds, scale, COLOUR_ACCENT);
+                  origin_name(view->origin), view->seconds, scale, COLOUR_ACCENT);
 }
 
 typedef struct Scale {
@@ -103,10 +103,12 @@ static void draw_roofline(Canvas *canvas, const WhyView *view, Box area) {
 void draw_why(Canvas *canvas, const View *whole) {
   const WhyView *view = &whole->why;
   Box area = draw_heading(canvas, "Why this speed?", view->card,
-                          view->seconds > 0 ? COLOUR_MUTED : COLOUR_PINNED);
+                          view->origin == ORIGIN_MEASURED ? COLOUR_MUTED : COLOUR_PINNED);
   Style sentence = {FONT_PLAIN, 23, COLOUR_TEXT, ALIGN_LEFT};
   Box words = {area.x, area.y, area.width, fmin(0.26 * area.height, 122)};
-  double used = canvas_paragraph(canvas, sentence, words, view->sentence) + 10;
+  char text[sizeof view->words + 1];
+  TEXT_SET(text, "%s %s", view->words.sentence, view->words.remark);
+  double used = canvas_paragraph(canvas, sentence, words, text) + 10;
   if (!view->known) return;
   used = fmax(used, 0.55 * words.height); // So that the charts stay put as the sentence changes.
   used += draw_facts(canvas, view, (Box){area.x, area.y + used, area.width, area.height});

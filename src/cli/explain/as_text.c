@@ -31,8 +31,8 @@ static void print_launch(const Model *model) {
   row("occupancy", "%.1f%%: %d of %d warps per multiprocessor, limited by %s",
       100 * occupancy->share, occupancy->warps, occupancy->most_warps,
       occupancy_limit_words(occupancy->limit));
-  row("waves", "%s, of %d blocks on each of %d multiprocessors", format_figure(model->waves).text,
-      occupancy->blocks, model->machine.facts.processors);
+  row("waves", "%s, of %d block%s on each of %d multiprocessors", format_figure(model->waves).text,
+      occupancy->blocks, occupancy->blocks == 1 ? "" : "s", model->machine.facts.processors);
 }
 
 static void print_accesses(const Model *model) {
@@ -72,8 +72,8 @@ static void print_thread(const Model *model, const ThreadFacts *t) {
     int used = 0;
     for (int i = 0; i < request->cost.sectors; i++)
       used += request->cost.bytes_used[i];
-    row(request == t->requests ? "its warp" : "", "%s %s: %d of the %d bytes in %d sector%s",
-        request->store ? "stores" : "loads", request->buffer, used,
+    row(request == t->requests ? "its warp" : "", "%s %s%s: %d of the %d bytes in %d sector%s",
+        request->store ? "stores" : "loads", request->buffer, request->neighbour, used,
         request->cost.sectors * SECTOR_BYTES, request->cost.sectors,
         request->cost.sectors == 1 ? "" : "s");
   }
@@ -102,7 +102,8 @@ static void print_times(const Explanation *explanation) {
   row("this kernel", "%s operations per byte%s%s%s%s", format_figure(roof->intensity).text,
       roof->achieved > 0 ? "; " : "",
       roof->achieved > 0 ? format_figure(roof->achieved / 1e9).text : "",
-      roof->achieved > 0 ? " GFLOP/s" : "", roof->effective ? " (effective)" : "");
+      roof->achieved > 0 ? " GFLOP/s" : "",
+      roof->effective ? " (effective: without the overlap)" : "");
 }
 
 void explanation_print(const Explanation *explanation) {

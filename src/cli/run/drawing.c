@@ -33,6 +33,8 @@ bool session_draw_panels(Session *session, Error *error) {
   if (!overlay_draw(session->overlay, &session->view, &session->layout, &session->picture, error))
     return false;
 
+  display->ops->update_layers(display, &session->picture);
+
   Rect source = session->layout.panels[PANEL_SOURCE];
   Target scrolled = overlay_target_at(session->overlay, source.x + 1, source.y + 1);
   if (scrolled.kind == TARGET_SOURCE) session->app->source_scroll_limit = scrolled.index;
@@ -70,10 +72,7 @@ bool session_present(Session *session, bool capture, Error *error) {
   Display *display = session->display;
   App *app = session->app;
   if (!is_visible(session)) return true;
-  // Not before the steps are done: an upload would wait for the GPU, and disturb their timing.
   Picture *picture = &session->picture;
-  display->ops->update_layers(display, picture);
-  frame_clock_charge(&session->clock, PHASE_PANELS);
   Viewport viewport =
       app_viewport(app, session->layout.fields[0], session->layout.unit, &picture->fields[0]);
   if (!display->ops->paint_field(display, 0, app_sim(app), &viewport, error)) return false;

@@ -89,7 +89,9 @@ static bool read_all_saved(const Options *options, Report *reports, int *count, 
 static bool print_saved(const Options *options, const Report *reports, int count, Error *error) {
   if (count == 1 || !options->values[OPTION_JSON]) {
     for (int i = 0; i < count; i++) {
-      if (!options->values[OPTION_JSON]) printf("%sSaved sweep: ", i ? "\n" : "");
+      if (!options->values[OPTION_JSON])
+        printf("%s%s: ", i ? "\n" : "",
+               reports[i].shipped ? "Recorded sweep, shipped with the program" : "Saved sweep");
       if (!timing_print(options, &reports[i], error)) return false;
     }
     return true;

@@ -1,5 +1,5 @@
 // A report as text.
-#include <string.h>
+#include <math.h>
 
 #include "base/text.h"
 #include "cli/timing/timing.h"
@@ -14,11 +14,11 @@ static void print_heading(const Report *report) {
          report_fact(report, "device", "name"),
          report->cold ? ", cache flushed before each pass" : "");
   if (report->ceilings.copy_bytes_per_second > 0)
-    printf("A copy moves %s GB/s",
+    printf("A copy moves %s GB/s. ",
            format_figure(report->ceilings.copy_bytes_per_second / 1e9).text);
   if (report->ceilings.launch_seconds > 0)
-    printf("; an empty launch takes %s", format_duration(report->ceilings.launch_seconds).text);
-  printf(".\n\n%-9s %-7s %-12s %11s %7s %9s %9s %8s %5s\n", "variant", "block", "size",
+    printf("An empty launch takes %s.", format_duration(report->ceilings.launch_seconds).text);
+  printf("\n\n%-9s %-7s %-12s %11s %7s %9s %9s %8s %5s\n", "variant", "block", "size",
          "us per step", "spread", "GCell/s", "GB/s", "of copy", "rank");
 }
 
@@ -51,16 +51,21 @@ static void print_row(const Report *report, const Result *result, Footnotes *foo
 }
 
 // The slowest first, so that on a terminal the best shapes are the ones left in view.
+static bool comes_before(const Result *a, const Result *b) {
+  double first = result_is_timed(a) ? a->seconds : INFINITY,
+         second = result_is_timed(b) ? b->seconds : INFINITY;
+  return first > second || (first == second && a < b);
+}
+
 static void print_group(const Report *report, const Result *first, Footnotes *footnotes) {
-  const Result *end = report->results + report->count;
-  for (int rank = 0, next; rank >= 0; rank = next) { // Shapes without a time have rank 0.
-    next = -1;
-    for (const Result *result = first; result < end; result++) {
-      if (!results_compete(result, first)) continue;
-      if (result->rank == rank) print_row(report, result, footnotes);
-      if (result->rank > 0 && (rank == 0 || result->rank < rank))
-        next = max_int(next, result->rank);
-    }
+  for (const Result *printed = NULL, *next;; printed = next) {
+    next = NULL;
+    for (const Result *result = first; result < report->results + report->count; result++)
+      if (results_compete(result, first) && (!printed || comes_before(printed, result)) &&
+          (!next || comes_before(result, next)))
+        next = result;
+    if (!next) return;
+    print_row(report, next, footnotes);
   }
 }
 
@@ -71,9 +76,9 @@ static void print_table(const Report *report) {
     if (report_starts_group(report, result)) print_group(report, result, &footnotes);
   printf("\nEvery time is a median, of a kernel verified on random fields at that size.\n"
          "Spread is the interquartile range; rank is among the shapes of one variant and size.\n");
-  if (footnotes.tie) printf("=: ties with another shape, within noise.\n");
+  if (footnotes.tie) printf("=: a tie: within noise of the fastest shape of that rank.\n");
   if (footnotes.effective)
-    printf("effective: counts the bytes of one plain step per pass; this kernel may move fewer.\n");
+    printf("effective: counts the bytes and operations of plain steps; this kernel needs fewer.\n");
   if (footnotes.in_cache)
     printf(
         "in-cache: the field fits in the last-level cache (L2 on a GPU), so it can beat a copy.\n");
