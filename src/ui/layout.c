@@ -72,8 +72,8 @@ static void place_side(Layout *layout, const View *view, Frame side) {
       {PANEL_READOUT, true, charts ? READOUT : (side.height < 680 ? READOUT_BARE : READOUT_BRIEF),
        false},
       {panels[view->side], !charts, 120, true},
-      {PANEL_RESIDUAL, charts && view->show_residual, 140, true},
-      {PANEL_HISTORY, charts && view->show_timings, 140, true},
+      {PANEL_RESIDUAL, charts && view->show_residual, 136, true},
+      {PANEL_HISTORY, charts && view->show_timings, 136, true},
       {PANEL_FRAME, charts && view->show_timings, 128, false},
       {PANEL_ABOUT, charts, 124, false},
   };
