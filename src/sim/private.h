@@ -3,6 +3,15 @@
 
 #include "sim/sim.h"
 
+// A simulation keeps one recording at a time: on an H100, a second graph beside the first took
+// 0.18 µs longer over each kernel.
+typedef struct Batch {
+  Recording *recording;
+  bool rehearses; // It repeats one pass instead of advancing.
+  int from;       // The copy that it starts from,
+  int64_t step;   // and the step that it rehearses.
+} Batch;
+
 struct Sim {
   Device *device;
   Settings settings;
@@ -23,9 +32,7 @@ struct Sim {
   bool sources_still;
   int64_t timed_steps, total_steps;
 
-  Recording *batches[2]; // Whole passes, from each value of `current`.
-  Recording *rehearsal;
-  int64_t rehearsal_step;
+  Batch batch;
 };
 
 size_t sim_buffer_bytes(const Sim *sim);
@@ -34,4 +41,4 @@ void *sim_buffer_copy(const Sim *sim, int buffer, int copy);
 Launch sim_pass(const Sim *sim, int from, int steps, int64_t step);
 bool sim_run_routine(Sim *sim, const Routine *routine, Launch launch, Error *error);
 bool sim_move_sources(Sim *sim, Error *error); // If they are due.
-void sim_forget_recordings(Sim *sim);
+void sim_forget_batch(Sim *sim);

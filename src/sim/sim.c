@@ -105,7 +105,7 @@ static bool check_shown_block(const Sim *sim, Extent block, Error *error) {
 bool sim_select(Sim *sim, const Variant *variant, Extent block, Error *error) {
   Device *device = sim->device;
   Precision precision = sim->settings.problem.precision;
-  // Its recordings stay too.
+  // Its recorded batch stays too.
   if (sim->kernel && variant == sim->settings.variant && extent_equal(block, sim->settings.block))
     return true;
   if (!check_block(&device->facts, block, error)) return false;
@@ -122,7 +122,7 @@ bool sim_select(Sim *sim, const Variant *variant, Extent block, Error *error) {
                                      : variant->own_shape || check_shown_block(sim, block, error);
   if (!legal || !ensure_scratch(sim, plan.scratch_bytes, error)) return false;
 
-  sim_forget_recordings(sim);
+  sim_forget_batch(sim);
   sim->settings.variant = variant;
   sim->settings.block = block;
   sim->kernel = kernel;
@@ -175,7 +175,7 @@ Sim *sim_create(Device *device, const Settings *settings, Error *error) {
 void sim_destroy(Sim *sim) {
   if (!sim) return;
   Device *device = sim->device;
-  sim_forget_recordings(sim);
+  sim_forget_batch(sim);
   for (int i = 0; i < MAX_BUFFERS; i++) {
     device->ops->release(device, sim->buffers[i][0]);
     device->ops->release(device, sim->buffers[i][1]);

@@ -33,7 +33,7 @@ static void start_piece(const Settings *settings, size_t first, size_t count, si
 }
 
 static void restart_at(Sim *sim, int64_t step, int64_t moved_at, bool sources_still) {
-  sim_forget_recordings(sim);
+  sim_forget_batch(sim);
   sim->step = step;
   sim->moved_at = moved_at;
   sim->sources_still = sources_still;

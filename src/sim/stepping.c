@@ -12,15 +12,9 @@ static bool run_pass(Sim *sim, int from, int steps, int64_t step, Error *error) 
   return device_launch(sim->device, sim->kernel, sim_pass(sim, from, steps, step), error);
 }
 
-static void forget(Sim *sim, Recording **recording) {
-  if (*recording) sim->device->ops->release_recording(sim->device, *recording);
-  *recording = NULL;
-}
-
-void sim_forget_recordings(Sim *sim) {
-  forget(sim, &sim->batches[0]);
-  forget(sim, &sim->batches[1]);
-  forget(sim, &sim->rehearsal);
+void sim_forget_batch(Sim *sim) {
+  if (sim->batch.recording) sim->device->ops->release_recording(sim->device, sim->batch.recording);
+  sim->batch = (Batch){0};
 }
 
 static int64_t batch_steps(const Sim *sim) {
@@ -37,14 +31,18 @@ static bool has_lead(const Sim *sim, int64_t steps) {
 }
 
 // On a small field a kernel is quicker than the host can launch it; a recording keeps up.
-static bool record(Sim *sim, Recording **recording, int from, bool alternate, Error *error) {
-  if (*recording) return true;
+static bool record(Sim *sim, bool rehearses, Error *error) {
+  Batch *batch = &sim->batch;
+  bool same_pass = batch->from == sim->current && batch->step == sim->step;
+  if (batch->recording && batch->rehearses == rehearses && (!rehearses || same_pass)) return true;
+  sim_forget_batch(sim);
   Launch passes[SIM_BATCH_PASSES];
   for (int i = 0; i < SIM_BATCH_PASSES; i++)
-    passes[i] =
-        sim_pass(sim, alternate ? (from + i) % 2 : from, sim->plan.steps_per_pass, sim->step);
-  *recording = device_record(sim->device, sim->kernel, passes, SIM_BATCH_PASSES, error);
-  return *recording;
+    passes[i] = sim_pass(sim, (sim->current + (rehearses ? 0 : i)) % 2, sim->plan.steps_per_pass,
+                         sim->step);
+  *batch = (Batch){device_record(sim->device, sim->kernel, passes, SIM_BATCH_PASSES, error),
+                   rehearses, sim->current, sim->step};
+  return batch->recording;
 }
 
 // Steps up to `end`, with no source moving on the way.
@@ -52,9 +50,9 @@ static bool run_stretch(Sim *sim, int64_t end, Error *error) {
   int per_pass = sim->plan.steps_per_pass;
   while (sim->step < end) {
     int into_pass = (int)(sim->step % per_pass);
-    Recording *batch = sim->batches[sim->current];
-    if (batch && into_pass == 0 && end - sim->step >= batch_steps(sim)) {
-      if (!sim->device->ops->replay(sim->device, batch, error)) return false;
+    bool fits = sim->batch.recording && !sim->batch.rehearses && sim->batch.from == sim->current;
+    if (fits && into_pass == 0 && end - sim->step >= batch_steps(sim)) {
+      if (!sim->device->ops->replay(sim->device, sim->batch.recording, error)) return false;
       sim->step += batch_steps(sim);
       continue;
     }
@@ -68,9 +66,10 @@ static bool run_stretch(Sim *sim, int64_t end, Error *error) {
 
 static bool advance(Sim *sim, int64_t steps, Error *error) {
   bool moving = sim->settings.scene->sources && !sim->sources_still;
+  // From a round step a batch must be able to start at once, or a whole one would go unreplayed.
+  if (sim->step % batch_steps(sim) == 0 && sim->batch.from != sim->current) sim_forget_batch(sim);
   if (worth_recording(sim, moving ? min_int64(steps, SOURCE_MOVE_STEPS) : steps) &&
-      !(record(sim, &sim->batches[0], 0, true, error) &&
-        record(sim, &sim->batches[1], 1, true, error)))
+      !record(sim, false, error))
     return false;
 
   int64_t end = sim->step + steps;
@@ -103,21 +102,19 @@ bool sim_seek(Sim *sim, int64_t step, Error *error) {
 }
 
 bool sim_rehearse(Sim *sim, int64_t steps, Error *error) {
-  if (sim->rehearsal_step != sim->step) forget(sim, &sim->rehearsal);
-  sim->rehearsal_step = sim->step;
-  if (worth_recording(sim, steps) && !record(sim, &sim->rehearsal, sim->current, false, error))
-    return false;
+  bool replays = worth_recording(sim, steps);
+  if (replays && !record(sim, true, error)) return false;
 
   sim->timed_steps = sim->total_steps = steps;
   device_begin_range(sim->device, sim->range_name);
   bool ok = mark(sim, MARK_BEGIN, error);
   if (has_lead(sim, steps)) {
-    ok = ok && sim->device->ops->replay(sim->device, sim->rehearsal, error);
+    ok = ok && sim->device->ops->replay(sim->device, sim->batch.recording, error);
     sim->timed_steps = steps -= batch_steps(sim);
   }
   ok = ok && mark(sim, MARK_TIMED, error);
-  for (; ok && sim->rehearsal && steps >= batch_steps(sim); steps -= batch_steps(sim))
-    ok = sim->device->ops->replay(sim->device, sim->rehearsal, error);
+  for (; ok && replays && steps >= batch_steps(sim); steps -= batch_steps(sim))
+    ok = sim->device->ops->replay(sim->device, sim->batch.recording, error);
   for (int per_pass = sim->plan.steps_per_pass; ok && steps > 0; steps -= per_pass)
     ok = run_pass(sim, sim->current, (int)min_int64(steps, per_pass), sim->step, error);
   return device_end_range(sim->device, ok && mark(sim, MARK_END, error));
