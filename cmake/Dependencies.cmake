@@ -22,6 +22,20 @@ if(KERNELGLASS_CUDA)
     # Not cached when missing, so that a toolkit installed later is picked up.
     find_program(nvcc nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATH_SUFFIXES bin
                  PATHS /usr/local/cuda /opt/cuda NO_CACHE)
+    # A toolkit that rejects this machine's C++ compiler must not cost the user the CPU version.
+    if(nvcc AND KERNELGLASS_CUDA STREQUAL "AUTO" AND NOT CMAKE_CUDA_HOST_COMPILER
+       AND NOT DEFINED ENV{CUDAHOSTCXX})
+      set(probe ${PROJECT_BINARY_DIR}/generated/probe.cu)
+      file(WRITE ${probe} "#include <cuda_pipeline.h>\n__global__ void probe() {}\n")
+      execute_process(COMMAND ${nvcc} -std=c++17 -c ${probe} -o ${probe}.o
+                      RESULT_VARIABLE broken OUTPUT_QUIET ERROR_VARIABLE complaint)
+      if(broken)
+        string(REGEX MATCH "[^\n]*error[^\n]*" complaint "${complaint}")
+        message(STATUS "kernelglass: no use can be made of ${nvcc} (CUDAHOSTCXX names another "
+                       "C++ compiler for it): ${complaint}")
+        set(nvcc "")
+      endif()
+    endif()
   elseif(CMAKE_CUDA_COMPILER)
     set(nvcc ${CMAKE_CUDA_COMPILER})
   else()
@@ -37,7 +51,7 @@ if(KERNELGLASS_CUDA)
     set(found ON)
   endif()
 endif()
-decide(CUDA ${found} "no CUDA Toolkit (nvcc), so only the CPU path is built. \
+decide(CUDA ${found} "no working CUDA Toolkit (nvcc), so only the CPU path is built. \
 Get it from https://developer.nvidia.com/cuda-downloads")
 
 set(found OFF)

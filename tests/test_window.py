@@ -156,10 +156,11 @@ class Pixels(Case):
             self.program(f"{line} --present {present} --out window", env=ENVIRONMENT)
             self.program(f"{line} --headless --out headless")
             self.program("compare window headless --atol 0")
-            for frame in ("00001.png", "00005.png"):
+            # Frame 1 has a chart at the side that is sampled by the clock; frame 5 has none.
+            for frame, width in (("00001.png", 780), ("00005.png", 1366)):
                 # Below the header, which names the path. Blending may round either way.
                 window, headless = (
-                    self.picture(f"{folder}/{frame}")[60:].astype(int)
+                    self.picture(f"{folder}/{frame}")[60:, :width].astype(int)
                     for folder in ("window", "headless")
                 )
                 self.assertLessEqual(np.abs(window - headless).max(), 1)
