@@ -1,7 +1,6 @@
 // The build writes the three lists that are included here.
 #include "kernels/registry.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -54,6 +53,12 @@ const Kernel *host_kernel_find(const char *name,
   return find(host_kernels, name, precision);
 }
 
+// A card runs the code of an older architecture, never that of a
+// newer one.
+static int distance(int built_for, int card) {
+  return built_for <= card ? card - built_for : 1000 + built_for;
+}
+
 int built_kernel_facts(const Kernel *kernel, const Plan *plan,
                        Precision precision, int architecture,
                        KernelFacts *facts) {
@@ -68,8 +73,8 @@ int built_kernel_facts(const Kernel *kernel, const Plan *plan,
   int nearest = 0;
   for (int i = 0; built[i].mangled_name; i++) {
     if (!strstr(built[i].mangled_name, wanted)) continue;
-    if (nearest && abs(built[i].architecture - architecture) >=
-                       abs(nearest - architecture))
+    if (nearest && distance(built[i].architecture, architecture) >=
+                       distance(nearest, architecture))
       continue;
     nearest = built[i].architecture;
     *facts =
