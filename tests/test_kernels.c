@@ -156,7 +156,9 @@ static void check_long_run(Device *device, Settings settings) {
       settings.variant = &demo->variants[last ? 0 : v];
       Sim *sim = start_sim(last ? cpu : device, &settings);
       advance(sim, steps);
-      assert_field(sim, expected, demo->tolerance[settings.problem.precision] * peak);
+      // The CPU's stencils round exactly as the teaching kernels do.
+      bool exact = !demo->playback && !settings.variant->own_shape;
+      assert_field(sim, expected, exact ? 0 : demo->tolerance[settings.problem.precision] * peak);
       sim_destroy(sim);
     }
     free(expected);
