@@ -45,9 +45,8 @@ def count(demo: str, precision: str) -> None:
         # An f64 instruction keeps its half-width pipe for two cycles.
         slots = 32 * max(total[ALL], 2 * total[F64]) / work
         operations = sum(weight * total[name] for name, weight in F32_OPERATIONS.items()) / work
-        print(
-            f"{demo} {result['variant']} {precision}: {slots:.1f} slots, {operations:.1f} f32 operations"
-        )
+        kernel = f"{demo} {result['variant']} {precision}"
+        print(f"{kernel}: {slots:.1f} slots, {operations:.1f} f32 operations")
 
 
 if __name__ == "__main__":

@@ -7,10 +7,10 @@
 typedef struct Report {
   json_t *about; // Format, version, command, settings and device.
   Ceilings ceilings;
-  bool cold;
-  bool shipped; // It is one of the recorded sweeps, not the user's own.
   Result *results;
   int count;
+  bool cold;
+  bool shipped; // It is one of the recorded sweeps, not the user's own.
 } Report;
 
 void report_release(Report *report);

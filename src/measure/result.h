@@ -15,7 +15,6 @@ typedef struct Result {
   char variant[24]; // "cpu" for the CPU path.
   Extent size;
   Extent block; // The kernel's own if it chooses; 0 on the CPU.
-  bool own_shape;
   Outcome outcome;
   char reason[200]; // Why it has no time.
 
@@ -26,6 +25,7 @@ typedef struct Result {
   Rates rates;
   int rank; // From 1, among the shapes of its variant and size. Ties share a rank.
   bool tie;
+  bool own_shape; // The kernel chose the block.
 } Result;
 
 static inline bool result_is_timed(const Result *result) {

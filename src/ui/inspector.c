@@ -148,26 +148,28 @@ static void draw_memory(Canvas *canvas, const ThreadFacts *thread, Box area) {
         (Box){area.x, area.y + heading + thread->request_count * pitch + 4, area.width, banks - 4});
 }
 
-void draw_inspector(Canvas *canvas, const View *whole) {
-  const InspectorView *view = &whole->inspector;
+void draw_inspector(Canvas *canvas, const View *view) {
+  const InspectorView *inspector = &view->inspector;
   char cell[64];
-  TEXT_SET(cell, "cell (%d, %d)", view->thread.x, view->thread.y);
+  TEXT_SET(cell, "cell (%d, %d)", inspector->thread.x, inspector->thread.y);
   Box area = draw_heading(canvas, "Which thread is this?", cell, COLOUR_TEXT);
-  if (view->instead[0]) {
-    canvas_paragraph(canvas, (Style){FONT_PLAIN, 24, COLOUR_TEXT, ALIGN_LEFT}, area, view->instead);
+  if (inspector->instead[0]) {
+    canvas_paragraph(canvas, (Style){FONT_PLAIN, 24, COLOUR_TEXT, ALIGN_LEFT}, area,
+                     inspector->instead);
     return;
   }
-  double used = draw_arithmetic(canvas, view, area);
+  double used = draw_arithmetic(canvas, inspector, area);
   // A wide block needs the card's whole width, and leaves room below it.
-  if (view->block.width >= 4 * view->block.height && view->block.width > 16 && area.height > 480) {
-    used += 8 + draw_block(canvas, view,
+  if (inspector->block.width >= 4 * inspector->block.height && inspector->block.width > 16 &&
+      area.height > 480) {
+    used += 8 + draw_block(canvas, inspector,
                            (Box){area.x, area.y + used, area.width, 0.42 * (area.height - used)});
-    draw_memory(canvas, &view->thread,
+    draw_memory(canvas, &inspector->thread,
                 (Box){area.x, area.y + used, area.width, area.height - used});
     return;
   }
   Box half = {area.x, area.y + used, area.width / 2 - 12, area.height - used};
-  draw_block(canvas, view, half);
+  draw_block(canvas, inspector, half);
   half.x += half.width + 24;
-  draw_memory(canvas, &view->thread, half);
+  draw_memory(canvas, &inspector->thread, half);
 }

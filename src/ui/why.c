@@ -100,20 +100,20 @@ static void draw_roofline(Canvas *canvas, const WhyView *view, Box area) {
     canvas_outline(canvas, dot, 8, 3, COLOUR_ACCENT);
 }
 
-void draw_why(Canvas *canvas, const View *whole) {
-  const WhyView *view = &whole->why;
-  Box area = draw_heading(canvas, "Why this speed?", view->card,
-                          view->origin == ORIGIN_MEASURED ? COLOUR_MUTED : COLOUR_PINNED);
+void draw_why(Canvas *canvas, const View *view) {
+  const WhyView *why = &view->why;
+  Box area = draw_heading(canvas, "Why this speed?", why->card,
+                          why->origin == ORIGIN_MEASURED ? COLOUR_MUTED : COLOUR_PINNED);
   Style sentence = {FONT_PLAIN, 23, COLOUR_TEXT, ALIGN_LEFT};
   Box words = {area.x, area.y, area.width, fmin(0.26 * area.height, 122)};
-  char text[sizeof view->words + 1];
-  TEXT_SET(text, "%s %s", view->words.sentence, view->words.remark);
+  char text[sizeof why->words + 1];
+  TEXT_SET(text, "%s %s", why->words.sentence, why->words.remark);
   double used = canvas_paragraph(canvas, sentence, words, text) + 10;
-  if (!view->known) return;
+  if (!why->known) return;
   used = fmax(used, 0.55 * words.height); // So that the charts stay put as the sentence changes.
-  used += draw_facts(canvas, view, (Box){area.x, area.y + used, area.width, area.height});
+  used += draw_facts(canvas, why, (Box){area.x, area.y + used, area.width, area.height});
   Box half = {area.x, area.y + used, area.width / 2 - 14, area.height - used};
-  draw_limits(canvas, view, half);
+  draw_limits(canvas, why, half);
   half.x += half.width + 28;
-  draw_roofline(canvas, view, half);
+  draw_roofline(canvas, why, half);
 }

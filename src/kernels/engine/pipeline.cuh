@@ -134,7 +134,8 @@ template <class Rule, class Shape> class Strip {
 
   // Each warp has two rows to hand on through, and fills one while the other is read.
   __device__ real *handed_by(int from_warp, int tick) const {
-    return handed + (2 * from_warp + (tick & 1)) * WIDTH;
+    int offset = (2 * from_warp + (tick & 1)) * WIDTH;
+    return handed + offset;
   }
 
   __device__ void prefetch(int tick) {
