@@ -169,9 +169,12 @@ static void rig(Device *device, RiggedOps *rigged, double seconds_per_cell) {
 static void the_readout_shows_what_was_measured(void **state) {
   App *app = open_demo(state, "heat");
   RiggedOps rigged;
-  rig(sim_device(app_sim(app)), &rigged, 1e-8);
+  rig(sim_device(app_sim(app)), &rigged, 2e-8);
   View view;
   press(app, "bracketright p");
+  rigged.seconds_per_cell = 1e-8; // The baseline follows for as long as it runs.
+  for (int frame = 0; frame < SAMPLER_WINDOW; frame++)
+    run_frame(app, 32, 0.2);
   rigged.seconds_per_cell = 4e-9;
   press(app, "o");
   settled_view(app, full_hd, &view);

@@ -52,7 +52,7 @@ static void fill_with_long_text(View *view) {
            "NVIDIA GeForce RTX 4070 Laptop GPU  ·  copied through the host  ·  60 fps");
   TEXT_SET(view->header.reason, "No interop: OpenGL runs on Mesa Intel, not on this GPU");
   TEXT_SET(readout->launch, "its own shape: 52 × 132 blocks of 256 threads, 32 steps a pass");
-  TEXT_SET(readout->ratio, "1,230× faster");
+  TEXT_SET(readout->ratio, "12,300× slower");
   TEXT_SET(readout->relation, "per cell than pinned");
   TEXT_SET(readout->baseline, "shared 128×2, 8192², f64");
   TEXT_SET(readout->cell_rate, "3,120 GCell/s");
@@ -62,7 +62,7 @@ static void fill_with_long_text(View *view) {
            "tiles that overlap and do 1.3 times the work.");
   readout->block = pretty_extent((Extent){1024, 1});
   readout->seconds = 88.8e-6;
-  readout->caption = "per step";
+  readout->caption = "per CPU step";
   view->history.count = HISTORY_RUNS;
   for (int i = 0; i < HISTORY_RUNS; i++)
     view->history.runs[i] =
@@ -108,7 +108,7 @@ static void text_never_overlaps_or_clips(void **state) {
     settled_view(app, (Extent){1, 1}, &view);
     audit_view(audit, &view, scripts[i]);
     fill_with_long_text(&view);
-    if (i < 3) audit_view(audit, &view, "long text");
+    if (i < 3 || view.side == SIDE_SWEEP) audit_view(audit, &view, "long text");
   }
   assert_int_equal(audit->faults, 0);
   test_free(audit);

@@ -99,7 +99,12 @@ bool app_finish_steps(App *app, Error *error) {
 }
 
 static void renew_time(App *app) {
-  app->figures.seconds_per_step = sampler_summary(&app_stage(app)->sampler).median;
+  Stage *stage = app_stage(app);
+  double seconds = app->figures.seconds_per_step = sampler_summary(&stage->sampler).median;
+  // While the baseline runs it is still being measured, so the ratio agrees with the chart.
+  if (seconds > 0 && stage->pinned.seconds > 0 &&
+      configuration_equal(stage->pinned.configuration, configuration_of(stage->sim)))
+    stage->pinned.seconds = seconds;
 }
 
 static void renew_history(App *app) {

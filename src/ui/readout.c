@@ -53,7 +53,7 @@ static double draw_time(Canvas *canvas, const ReadoutView *readout, double x, do
   canvas_text(canvas, (Style){FONT_BOLD, 0.36 * size, COLOUR_TEXT, ALIGN_LEFT}, x, baseline - 30,
               90, unit);
   return x + canvas_text(canvas, (Style){FONT_PLAIN, 20, COLOUR_MUTED, ALIGN_LEFT}, x, baseline,
-                         0.25 * canvas->width, readout->caption);
+                         (readout->ratio[0] ? 0.19 : 0.25) * canvas->width, readout->caption);
 }
 
 static void draw_ratio(Canvas *canvas, const ReadoutView *readout, Box box) {
@@ -104,6 +104,7 @@ void draw_readout(Canvas *canvas, const View *view) {
               readout->launch);
 
   double baseline = full ? 172 : 162, size = full ? clamp(inner.width / 5.4, 84, 104) : 80;
+  if (readout->ratio[0]) size = fmin(size, inner.width / 6); // The ratio shares the line.
   double end = draw_time(canvas, readout, inner.x, baseline, floor(size)) + 14;
   draw_ratio(canvas, readout, (Box){end, baseline - 70, right - end, 70});
   if (!full) return;
