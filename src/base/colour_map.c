@@ -51,7 +51,3 @@ void colour_map_build(ColourMapName name, ColourMap *map) {
   for (int step = 0; step < COLOUR_STEPS; step++)
     map->rgb[step] = colour_map_step(name, step);
 }
-
-const char *colour_map_label(ColourMapName name) {
-  return name == COLOURS_EMBER ? "ember" : "ice-fire";
-}

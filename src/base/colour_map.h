@@ -26,7 +26,6 @@ typedef struct ColourScale {
 
 uint32_t colour_map_step(ColourMapName name, int step);
 void colour_map_build(ColourMapName name, ColourMap *map);
-const char *colour_map_label(ColourMapName name);
 
 // `share` is 0 at the low end of the scale and 1 at the high end; beyond them colours saturate.
 HOST_DEVICE uint32_t colour_at(const ColourMap *map, float share) {
