@@ -38,10 +38,13 @@ endfunction()
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      src/kernels/*/*.cu shaders/* assets/*.png assets/sweeps/*.json)
+foreach(name IN LISTS mistake_names)
+  list(APPEND embedded ${generated}/kernels/${name}.cu)
+endforeach()
 add_custom_command(
   OUTPUT embedded.c
-  COMMAND ${CMAKE_COMMAND} "-DFILES=${embedded}" -DOUTPUT=${PROJECT_BINARY_DIR}/embedded.c
-          -P cmake/Embed.cmake
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${embedded}" -DGENERATED=${generated}
+          -DOUTPUT=${PROJECT_BINARY_DIR}/embedded.c -P cmake/Embed.cmake
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   DEPENDS ${embedded} cmake/Embed.cmake
   VERBATIM)
@@ -70,7 +73,7 @@ add_layer(device EXCLUDE ${device_left_out} LINK kg_base OpenMP::OpenMP_C ${cuda
 add_layer(kernels LINK kg_device)
 add_cuda_kernels(kg_kernels)
 add_host_kernels(kg_kernels)
-add_layer(demos EXCLUDE "cpu[a-z_]*" LINK kg_kernels)
+add_layer(demos EXCLUDE "cpu[a-z_]*" LINK kg_kernels ${CMAKE_DL_LIBS})
 add_cpu_kernels(kg_demos)
 add_layer(sim LINK kg_demos)
 add_layer(measure LINK kg_sim kg_io)

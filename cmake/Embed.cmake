@@ -1,9 +1,11 @@
-# Writes OUTPUT, a C file that holds FILES and implements base/embedded.h.
+# Writes OUTPUT, a C file that holds FILES and implements base/embedded.h. A file under GENERATED
+# is found as if it were under src.
 set(arrays "")
 set(table "")
 foreach(path IN LISTS FILES)
-  string(MAKE_C_IDENTIFIER "${path}" name)
   file(READ "${path}" bytes HEX)
+  string(REPLACE "${GENERATED}/" "src/" path "${path}")
+  string(MAKE_C_IDENTIFIER "${path}" name)
   string(REGEX REPLACE "(................................)" "\\1\n" bytes "${bytes}")
   string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${bytes}")
   string(APPEND arrays "static const unsigned char ${name}[] = {\n${bytes}0};\n")

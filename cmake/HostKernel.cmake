@@ -1,11 +1,19 @@
 # Copies the kernel file SOURCE to OUTPUT with CUDA's own syntax turned into C++, line for line.
-# src/kernels/emulation/cuda_on_host.hpp defines what it is turned into.
+# src/kernels/emulation/FORM.hpp defines what it is turned into.
 file(READ "${SOURCE}" text)
 set(name "[A-Za-z_0-9]+")
 string(REGEX REPLACE "(${name})<<<(([^>]|->)+)>>>" "HostLaunch(\\2).of(\\1)" text "${text}")
 string(REGEX REPLACE "extern __shared__ (${name}) (${name})\\[\\]"
-       "\\1 *\\2 = (\\1 *)emulated_dynamic_shared()" text "${text}")
-string(REGEX REPLACE "__shared__ (${name}) (${name})([^;]*)" "auto &\\2 = shared_array<\\1\\3>()"
-       text "${text}")
+       "\\1 *\\2 = (\\1 *)dynamic_shared()" text "${text}")
+string(REGEX REPLACE "__shared__ (${name}) (${name})([^;]*)"
+       "auto &\\2 = shared_array<\\1\\3>(__LINE__)" text "${text}")
 string(REPLACE "#include <cuda_pipeline.h>" "" text "${text}")
+
+# A thread that must wait at a barrier is a coroutine.
+if(FORM STREQUAL "emulated" AND text MATCHES "__syncthreads")
+  string(REGEX REPLACE "__global__ void ([^{]*{)" "Thread \\1 co_await std::suspend_never{};"
+         text "${text}")
+  string(REPLACE "__syncthreads()" "co_await Barrier{__LINE__}" text "${text}")
+  string(REPLACE "return;" "co_return;" text "${text}")
+endif()
 file(WRITE "${OUTPUT}" "#line 1 \"${SOURCE}\"\n${text}")

@@ -4,12 +4,14 @@
 #include <math.h>
 #include <string.h>
 
+#include "app/mistake.h"
+#include "app/motion.h"
 #include "app/switching.h"
 #include "base/parse.h"
 #include "ui/layout.h"
 
 // Larger grids are for --size: filling one would stall the window for seconds.
-enum { LARGEST_SIDE_BY_KEY = 16384, SMALLEST_SIDE_BY_KEY = 8 };
+enum { LONGEST_LINE_BY_KEY = 1 << 26, LARGEST_SIDE_BY_KEY = 16384, SMALLEST_SIDE_BY_KEY = 8 };
 
 #define SCRUB_TIME 0.05
 
@@ -22,7 +24,7 @@ static bool apply(App *app, Settings wanted, Error *error) {
 }
 
 static int scaled(int value, int direction) {
-  return direction > 0 ? 2 * value : value / 2;
+  return direction > 0 ? (int)min_int64(2 * (int64_t)value, INT32_MAX) : value / 2;
 }
 
 bool act_turn_demo(App *app, int argument, Error *error) {
@@ -33,10 +35,16 @@ bool act_choose_demo(App *app, int argument, Error *error) {
   return argument >= demo_count() || app_show_demo(app, argument, error);
 }
 
+// One that cannot run here must not bar the way to those behind it.
 bool act_next_variant(App *app, int argument, Error *error) {
   Settings now = current_settings(app);
-  return app_show_variant(
-      app, (int)(now.variant - now.demo->variants + 1) % now.demo->variant_count, error);
+  int count = now.demo->variant_count, index = (int)(now.variant - now.demo->variants);
+  if (count == 1) return FAIL(error, STATUS_BAD_INPUT, "%s has only this kernel", now.demo->name);
+  for (int ahead = 1; ahead < count; ahead++) {
+    if (app_show_variant(app, (index + ahead) % count, error)) return true;
+    if (!app_explain(app, false, error)) return false;
+  }
+  return true;
 }
 
 bool act_scale_block_width(App *app, int argument, Error *error) {
@@ -82,16 +90,20 @@ bool act_step(App *app, int argument, Error *error) {
   Sim *sim = app_sim(app);
   app->paused = true;
   app->steps_run++;
+  if (sim_settings(sim)->demo->one_shot) return stage_show_result(app_stage(app), error);
+  if (!scrutiny_follow(&app->scrutiny, sim, app->options.live, error)) return false;
   return sim_settings(sim)->demo->playback ? app_seek(app, sim_step(sim) + 1, error)
                                            : sim_advance(sim, 1, error);
 }
 
 bool act_reset(App *app, int argument, Error *error) {
-  return stage_restart(app_stage(app), error) && (!app->race.rival || app_start_race(app, error));
+  return app_restart(app, error);
 }
 
 bool act_scrub(App *app, int argument, Error *error) {
   Settings now = current_settings(app);
+  if (now.demo->one_shot)
+    return FAIL(error, STATUS_BAD_INPUT, "%s is one launch, with no time to scrub", now.demo->name);
   if (!now.demo->playback)
     return FAIL(error, STATUS_BAD_INPUT,
                 "%s cannot be scrubbed: each step needs the one before. N takes one step",
@@ -102,24 +114,41 @@ bool act_scrub(App *app, int argument, Error *error) {
                   error);
 }
 
+// To the nearest example that is more work, or less.
+static bool scale_work(App *app, int direction, Error *error) {
+  Settings now = current_settings(app), wanted = now;
+  const Scaling *scaling = now.demo->scaling;
+  for (int i = 0; i < scaling->example_count; i++) {
+    scaling->example(&wanted.problem, direction > 0 ? i : scaling->example_count - 1 - i);
+    if (direction * (work_of(&wanted, 1).cells - work_of(&now, 1).cells) <= 0) continue;
+    app_stage(app)->size_chosen = false;
+    return apply(app, wanted, error);
+  }
+  return FAIL(error, STATUS_BAD_INPUT, "the keys go no further; --set %s= does",
+              now.demo->parameters->name);
+}
+
 bool act_scale_grid(App *app, int argument, Error *error) {
   Settings wanted = current_settings(app);
+  if (wanted.demo->scaling) return scale_work(app, argument, error);
+  bool is_line = wanted.demo->is_line;
   Extent *size = &wanted.problem.size;
-  *size = (Extent){scaled(size->width, argument), scaled(size->height, argument)};
-  if (argument > 0 && max_int(size->width, size->height) > LARGEST_SIDE_BY_KEY)
+  *size = (Extent){scaled(size->width, argument), is_line ? 1 : scaled(size->height, argument)};
+  int most = is_line ? LONGEST_LINE_BY_KEY : LARGEST_SIDE_BY_KEY;
+  if (argument > 0 && max_int(size->width, size->height) > most)
     return FAIL(error, STATUS_BAD_INPUT, "the keys go up to %d cells a side; --size goes further",
-                LARGEST_SIDE_BY_KEY);
-  if (argument < 0 && min_int(size->width, size->height) < SMALLEST_SIDE_BY_KEY)
+                most);
+  if (argument < 0 && min_int(size->width, is_line ? most : size->height) < SMALLEST_SIDE_BY_KEY)
     return FAIL(error, STATUS_BAD_INPUT, "the keys go down to %d cells a side; --size goes further",
                 SMALLEST_SIDE_BY_KEY);
-
   // If the present step is slow already, a larger grid would only shrink back and lose the state.
   Stage *stage = app_stage(app);
-  double seconds = 4 * sampler_summary(&stage->sampler).median * sim_plan(stage->sim)->least_steps;
+  double seconds = (is_line ? 2 : 4) * sampler_summary(&stage->sampler).median *
+                   sim_plan(stage->sim)->least_steps;
   if (argument > 0 && app->options.live && seconds > SLOWEST_STEP_SECONDS)
     return FAIL(error, STATUS_BAD_INPUT,
                 "the grid stays as it is: at %s one step would take about %s",
-                pretty_extent(*size).text, format_duration(seconds).text);
+                pretty_size(wanted.demo, *size).text, format_duration(seconds).text);
   stage->size_chosen = true;
   return apply(app, wanted, error);
 }
@@ -131,22 +160,27 @@ bool act_next_scene(App *app, int argument, Error *error) {
   if (demo->scene_count == 1)
     return FAIL(error, STATUS_BAD_INPUT, "%s has only this scene", demo->name);
   settings_use_scene(&wanted, &demo->scenes[(now.scene - demo->scenes + 1) % demo->scene_count]);
-  if (!wanted.scene->size.width && app->options.live)
-    wanted.problem.size = app_default_size(sim_device(stage->sim)->facts.kind);
-  if (stage->size_chosen) wanted.problem.size = now.problem.size;
+  if (app->options.live)
+    wanted.problem.size = window_size(&wanted, sim_device(stage->sim)->facts.kind);
+  if (stage->size_chosen || now.mistake) wanted.problem.size = now.problem.size;
   if (stage->precision_chosen) wanted.problem.precision = now.problem.precision;
   app_notify(app, false, "Scene %s. %s", wanted.scene->name, wanted.scene->summary);
   return apply(app, wanted, error);
 }
 
 bool act_other_device(App *app, int argument, Error *error) {
-  bool on_cpu = sim_device(app_sim(app)) == app->cpu;
-  Device *other = app_device(app, on_cpu ? DEVICE_CUDA : DEVICE_CPU, error);
-  return other && stage_apply(app, app_stage(app), other, current_settings(app), error);
+  // The emulator stands in for the GPU if it was asked for, and for the CPU in a mistake.
+  Device *now = sim_device(app_sim(app));
+  DeviceKind plain = current_settings(app).mistake ? DEVICE_EMULATE : DEVICE_CPU;
+  if (app->options.emulate)
+    return app_use_device(app, now == app->cpu ? DEVICE_EMULATE : DEVICE_CPU, error);
+  return app_use_device(
+      app, now != app->cpu && now->facts.kind != DEVICE_EMULATE ? plain : DEVICE_CUDA, error);
 }
 
 bool act_other_precision(App *app, int argument, Error *error) {
   Settings wanted = current_settings(app);
+  if (wanted.demo->integers) return refuse_precision_for(wanted.demo, error);
   wanted.problem.precision =
       wanted.problem.precision == PRECISION_F32 ? PRECISION_F64 : PRECISION_F32;
   app_stage(app)->precision_chosen = true;
@@ -186,6 +220,18 @@ bool act_race(App *app, int argument, Error *error) {
   return true;
 }
 
+bool act_error_view(App *app, int argument, Error *error) {
+  Scrutiny *scrutiny = &app->scrutiny;
+  scrutiny->shown = !scrutiny->shown;
+  scrutiny->refusal = (Error){0};
+  if (scrutiny->shown) race_end(&app->race);
+  return true;
+}
+
+bool act_next_mistake(App *app, int argument, Error *error) {
+  return app_next_mistake(app, error);
+}
+
 bool act_scroll_source(App *app, int argument, Error *error) {
   app->source_scroll = clamp_int(app->source_scroll + argument, 0, app->source_scroll_limit);
   return true;
@@ -223,8 +269,12 @@ bool act_close(App *app, int argument, Error *error) {
     app->show_help = false;
   else if (app->side != SIDE_CHARTS)
     app->side = SIDE_CHARTS;
-  else
+  else if (app->race.rival)
     race_end(&app->race);
+  else if (current_settings(app).mistake)
+    return app_leave_mistake(app, error);
+  else
+    app->scrutiny.shown = false;
   return true;
 }
 

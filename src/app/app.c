@@ -1,11 +1,8 @@
 // The app's life: starting, ending, and carrying on after the GPU has failed.
 #include <stdlib.h>
 
+#include "app/mistake.h"
 #include "app/switching.h"
-
-Extent app_default_size(DeviceKind device) {
-  return device == DEVICE_CUDA ? (Extent){1024, 1024} : (Extent){256, 256};
-}
 
 void app_notify(App *app, bool warning, const char *format, ...) {
   app->notice = (NoticeView){.warning = warning};
@@ -31,19 +28,25 @@ App *app_create(Device *device, const Error *why_no_gpu, const Settings *setting
   app->current = demo_index(settings->demo);
   app_stage(app)->size_chosen = options.size_chosen;
   app_stage(app)->precision_chosen = options.precision_chosen;
-  if (app_take_device(app, device, error) &&
-      stage_apply(app, app_stage(app), device, *settings, error))
-    return app;
-  app_destroy(app);
-  return NULL;
+  if (!app_take_device(app, device, error) ||
+      !stage_apply(app, app_stage(app), device, *settings, error)) {
+    app_destroy(app);
+    return NULL;
+  }
+  if (settings->mistake && options.shown) app_point_at_mistake(app);
+  return app;
 }
 
 void app_destroy(App *app) {
   if (!app) return;
   live_sweep_release(&app->sweep);
   race_end(&app->race);
+  scrutiny_forget(&app->scrutiny);
+  showcase_release(&app->showcase);
+  sim_destroy(app->interlude.stage.sim);
   for (int i = 0; i < MAX_DEMOS; i++)
     sim_destroy(app->stages[i].sim);
+  device_close(app->emulator);
   device_close(app->gpu);
   device_close(app->cpu);
   free(app);
@@ -59,13 +62,17 @@ bool app_recover(App *app, Error *error) {
 
   live_sweep_release(&app->sweep);
   race_end(&app->race);
+  scrutiny_forget(&app->scrutiny);
+  sim_destroy(app->interlude.stage.sim);
+  app->interlude.stage.sim = NULL;
   Settings settings = *sim_settings(app_sim(app));
+  settings.mistake = NULL;
   for (Stage *stage = app->stages; stage < app->stages + MAX_DEMOS; stage++) {
     if (!stage->sim || sim_device(stage->sim) != app->gpu) continue;
     sim_destroy(stage->sim);
     stage->sim = NULL;
   }
-  if (!app_sim(app)) settings.problem.size = app_default_size(DEVICE_CPU);
+  if (!app_sim(app)) settings.problem.size = window_size(&settings, DEVICE_CPU);
   Device *cpu = app_device(app, DEVICE_CPU, error);
   if (!cpu || !stage_apply(app, app_stage(app), cpu, settings, error)) return false;
   app_notify(app, true, "Carrying on with the CPU. %s", cause.message);

@@ -6,6 +6,8 @@
 #include "app/insight.h"
 #include "app/live_sweep.h"
 #include "app/race.h"
+#include "app/showcase.h"
+#include "app/standings.h"
 #include "base/input.h"
 #include "measure/ceilings.h"
 #include "measure/sampler.h"
@@ -19,10 +21,18 @@ typedef struct Stage {
   History history;
   ResidualLog residuals;
   Baseline pinned;
-  double play_position; // In steps, for a demo with playback.
+  // The part of a step that is due at a fixed speed; or the seconds into a one-shot demo's loop.
+  double play_position;
   // The user's choices outlast a change of scene; defaults follow the scene.
   bool size_chosen, precision_chosen;
 } Stage;
+
+// What waits while deliberate mistakes are shown. Its simulation is NULL otherwise.
+typedef struct Interlude {
+  Stage stage;
+  SidePanel side;
+  bool showed_error, paused;
+} Interlude;
 
 typedef struct AppOptions {
   bool shown; // The panels are drawn, so timings are wanted.
@@ -31,6 +41,7 @@ typedef struct AppOptions {
   bool live;
   bool size_chosen, precision_chosen;
   int gpu_index;
+  bool emulate; // The emulator was asked for, and takes the GPU's place.
 } AppOptions;
 
 // What only the owner of the window can do. It clears each one that it has carried out.
@@ -47,8 +58,8 @@ typedef struct Figures {
 
 typedef struct App {
   AppOptions options;
-  Device *cpu, *gpu;    // Either may be NULL until it is wanted.
-  Ceilings ceilings[2]; // By DeviceKind.
+  Device *cpu, *gpu, *emulator; // Each is NULL until it is wanted.
+  Ceilings ceilings[DEVICE_KINDS];
   Error why_no_gpu;
   bool gpu_lost;
 
@@ -62,6 +73,10 @@ typedef struct App {
   LiveSweep sweep;
   SweepView shown_sweep; // Renewed a few times a second, as it is slow to draw.
   Race race;
+  Scrutiny scrutiny;
+  Showcase showcase;
+  Standings standings;
+  Interlude interlude;
 
   SidePanel side;
   bool paused, show_grid, show_help, show_timings;
@@ -96,8 +111,11 @@ static inline Sim *app_sim(const App *app) {
   return app->stages[app->current].sim;
 }
 
-// The size that a window starts at, when neither the user nor the scene has a wish.
-Extent app_default_size(DeviceKind device);
+// The measured charts make way for whatever else needs the stage.
+static inline bool app_shows_standings(const App *app) {
+  return app->show_timings && !app->race.rival && !app->scrutiny.shown &&
+         !sim_settings(app_sim(app))->mistake;
+}
 
 void app_notify(App *app, bool warning, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
@@ -129,5 +147,7 @@ void app_view(const App *app, Extent window, const char *path, const char *why_s
 // The launch that the variant and block stand for, even while the CPU computes.
 Plan app_shown_plan(const App *app);
 void app_title(const App *app, char *title, size_t size);
-// Where in `area` the field goes, and which part of it is in view.
-Viewport app_viewport(const App *app, Rect area, double unit, Rect *place);
+// Whether the picture's rows are the problem's columns just now.
+bool app_shows_turned(const App *app);
+// Where in `area` the field goes, and which part of it is in view. Lane 1 is a race's rival.
+Viewport app_viewport(const App *app, int lane, Rect area, double unit, Rect *place);

@@ -5,6 +5,10 @@
 Configuration configuration_of(const Sim *sim) {
   const Settings *settings = sim_settings(sim);
   Configuration configuration = {.device = sim_device(sim)->facts.kind,
+                                 .mistake = settings->mistake,
+                                 .cells = settings->demo->scaling
+                                              ? work_of(settings, 1).cells
+                                              : (double)extent_area(settings->problem.size),
                                  .size = settings->problem.size,
                                  .precision = settings->problem.precision};
   if (sim_runs_variant(sim)) configuration.variant = settings->variant;
@@ -13,17 +17,23 @@ Configuration configuration_of(const Sim *sim) {
 }
 
 bool configuration_equal(Configuration a, Configuration b) {
-  return a.device == b.device && a.variant == b.variant && extent_equal(a.block, b.block) &&
-         extent_equal(a.size, b.size) && a.precision == b.precision;
+  return a.device == b.device && a.variant == b.variant && a.mistake == b.mistake &&
+         a.cells == b.cells && extent_equal(a.block, b.block) && extent_equal(a.size, b.size) &&
+         a.precision == b.precision;
 }
 
 void configuration_label(Configuration configuration, bool size, bool precision, char *label,
                          size_t capacity) {
   Extent block = configuration.block, cells = configuration.size;
-  text_format(label, capacity, "%s", configuration.variant ? configuration.variant->name : "CPU");
+  const char *name = configuration.variant ? configuration.variant->name : "CPU";
+  text_format(label, capacity, "%s%s", configuration.device == DEVICE_EMULATE ? "emulated " : "",
+              configuration.mistake ? configuration.mistake->name : name);
   if (block.width) text_append(label, capacity, " %d×%d", block.width, block.height);
-  if (size && cells.width == cells.height) text_append(label, capacity, ", %d²", cells.width);
-  if (size && cells.width != cells.height)
+  if (size && cells.height == 1)
+    text_append(label, capacity, ", %s", format_count(cells.width).text);
+  else if (size && cells.width == cells.height)
+    text_append(label, capacity, ", %d²", cells.width);
+  else if (size)
     text_append(label, capacity, ", %d×%d", cells.width, cells.height);
   if (precision) text_append(label, capacity, ", %s", precision_name(configuration.precision));
 }
@@ -32,6 +42,10 @@ Label pretty_extent(Extent extent) {
   Label label;
   TEXT_SET(label.text, "%d × %d", extent.width, extent.height);
   return label;
+}
+
+Label pretty_size(const Demo *demo, Extent size) {
+  return demo->is_line ? format_count(size.width) : pretty_extent(size);
 }
 
 void history_begin(History *history, Configuration configuration) {

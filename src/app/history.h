@@ -8,7 +8,9 @@
 typedef struct Configuration {
   DeviceKind device;
   const Variant *variant;
+  const Mistake *mistake;
   Extent block, size;
+  double cells; // Of work, which a parameter may set instead of the size.
   Precision precision;
 } Configuration;
 
@@ -17,7 +19,8 @@ bool configuration_equal(Configuration a, Configuration b);
 // "naive 8×8", with the size and precision if asked for.
 void configuration_label(Configuration configuration, bool size, bool precision, char *label,
                          size_t capacity);
-Label pretty_extent(Extent extent); // 32 × 8
+Label pretty_extent(Extent extent);               // 32 × 8
+Label pretty_size(const Demo *demo, Extent size); // A line's is one number.
 
 typedef struct Baseline {
   Configuration configuration;

@@ -5,18 +5,29 @@
 #include "app/history.h"
 #include "measure/report.h"
 
+// The model is of the right kernel, even while a mistake runs.
+static Settings settings_to_model(const Sim *sim) {
+  Settings settings = *sim_settings(sim);
+  settings.mistake = NULL;
+  return settings;
+}
+
 static bool is_current(const Insight *insight, const Sim *sim) {
-  const Settings *then = &insight->settings, *now = sim_settings(sim);
-  return insight->built && insight->device == sim_device(sim) && then->variant == now->variant &&
-         extent_equal(then->block, now->block) &&
-         extent_equal(then->problem.size, now->problem.size) &&
-         then->problem.precision == now->problem.precision;
+  Settings now = settings_to_model(sim);
+  return insight->built && insight->device == sim_device(sim) &&
+         same_launch(&insight->settings, &now);
 }
 
 // With no GPU at hand, speed is explained for the launch that the recorded sweep timed.
 static bool build_stand_ins(Insight *insight, Error *error) {
   Settings timed = insight->settings;
   Report recorded = {0};
+  Settings usual = settings_default(timed.demo);
+  if (timed.demo->one_shot) {
+    usual.problem.precision = timed.problem.precision;
+    timed.scene = usual.scene;
+    timed.problem = usual.problem;
+  }
   timed.problem.size = timed.demo->bench_size;
   bool ok = (insight->stand_in.facts.processors ||
              machine_named(DEFAULT_ARCHITECTURE, &insight->stand_in, error)) &&
@@ -31,9 +42,9 @@ static bool build_stand_ins(Insight *insight, Error *error) {
 static void rebuild(Insight *insight, const Sim *sim, const Ceilings *ceilings) {
   insight->built = true;
   insight->inspected = false;
-  insight->settings = *sim_settings(sim);
+  insight->settings = settings_to_model(sim);
   insight->device = sim_device(sim);
-  if (!sim_runs_variant(sim)) {
+  if (!sim_on_gpu(sim)) {
     insight->known = build_stand_ins(insight, &insight->problem);
     return;
   }
@@ -43,12 +54,17 @@ static void rebuild(Insight *insight, const Sim *sim, const Ceilings *ceilings) 
   insight->timed_model = insight->model;
 }
 
+void insight_cell(const Insight *insight, Extent size, int *x, int *y) {
+  int shown = size.height == 1 ? min_int(size.width, CHART_VALUES) : size.width;
+  *x = insight->has_cell ? clamp_int(insight->cell_x, 0, size.width - 1) : shown * 5 / 9;
+  *y = insight->has_cell ? clamp_int(insight->cell_y, 0, size.height - 1) : size.height * 3 / 7;
+}
+
 void insight_update(Insight *insight, const Sim *sim, const Ceilings *ceilings, bool inspecting) {
   if (!is_current(insight, sim)) rebuild(insight, sim, ceilings);
   if (!inspecting || !insight->known || insight->inspected) return;
-  Extent size = insight->settings.problem.size;
-  int x = insight->has_cell ? clamp_int(insight->cell_x, 0, size.width - 1) : size.width * 5 / 9;
-  int y = insight->has_cell ? clamp_int(insight->cell_y, 0, size.height - 1) : size.height * 3 / 7;
+  int x, y;
+  insight_cell(insight, insight->settings.problem.size, &x, &y);
   insight->known = insight->inspected =
       model_inspect(&insight->model, x, y, &insight->thread, &insight->problem);
 }
@@ -70,6 +86,26 @@ static double comparable(const Insight *insight, double seconds) {
   return stands_in(insight) && seconds > 0 ? insight->recorded_seconds : seconds;
 }
 
+static Label stand_in_size(const Settings *timed) {
+  Extent size = timed->problem.size;
+  Label label = {""};
+  if (size.width == size.height && size.width > 1)
+    TEXT_SET(label.text, " at %d²", size.width);
+  else if (!timed->demo->scaling)
+    TEXT_SET(label.text, " at %s", pretty_size(timed->demo, size).text);
+  return label;
+}
+
+static void put_into_words(const Insight *insight, const Diagnosis *diagnosis,
+                           Explanations *words) {
+  TEXT_SET(words->sentence, "%s", diagnosis->sentence);
+  TEXT_SET(words->remark, "%s", diagnosis->remark);
+  if (stands_in(insight))
+    TEXT_SET(words->sentence, "On an H100%s, %c%s",
+             stand_in_size(&insight->timed_model.settings).text,
+             tolower((unsigned char)diagnosis->sentence[0]), diagnosis->sentence + 1);
+}
+
 void insight_words(const Insight *insight, double seconds, Explanations *words) {
   if (!insight->known) {
     TEXT_SET(words->sentence, "There is no model of this launch: %s.", insight->problem.message);
@@ -77,22 +113,20 @@ void insight_words(const Insight *insight, double seconds, Explanations *words) 
   }
   Diagnosis diagnosis;
   diagnose(&insight->timed_model, comparable(insight, seconds), &diagnosis);
-  TEXT_SET(words->sentence, "%s", diagnosis.sentence);
-  TEXT_SET(words->remark, "%s", diagnosis.remark);
-  if (stands_in(insight))
-    TEXT_SET(words->sentence, "On an H100 at %d², %c%s",
-             insight->timed_model.settings.problem.size.width,
-             tolower((unsigned char)diagnosis.sentence[0]), diagnosis.sentence + 1);
+  put_into_words(insight, &diagnosis, words);
 }
 
 void insight_why_view(const Insight *insight, double seconds, WhyView *view) {
   const Model *model = &insight->timed_model;
-  insight_words(insight, seconds, &view->words);
   view->known = insight->known;
-  if (!insight->known) return;
+  if (!insight->known) {
+    insight_words(insight, seconds, &view->words);
+    return;
+  }
   view->seconds = comparable(insight, seconds);
   view->origin = model->machine.origin;
   diagnose(model, view->seconds, &view->diagnosis);
+  put_into_words(insight, &view->diagnosis, &view->words);
   Diagnosis expected;
   diagnose(model, view->diagnosis.modelled_seconds, &expected);
   view->modelled_rate = expected.roofline.achieved;
@@ -105,9 +139,8 @@ void insight_why_view(const Insight *insight, double seconds, WhyView *view) {
   TEXT_SET(view->facts[1].caption, "limit it");
   TEXT_SET(view->facts[2].value, "%d", model->kernel.registers);
   TEXT_SET(view->facts[2].caption, "registers");
-  TEXT_SET(
-      view->facts[3].value, "%s",
-      format_bytes((double)(model->plan.shared_bytes + model->kernel.static_shared_bytes)).text);
+  TEXT_SET(view->facts[3].value, "%s",
+           format_bytes((double)all_shared_bytes(&model->plan, &model->kernel)).text);
   TEXT_SET(view->facts[3].caption, "shared");
   TEXT_SET(view->facts[4].value, "%s", format_figure(model->waves).text);
   TEXT_SET(view->facts[4].caption, "waves");
@@ -123,8 +156,11 @@ void insight_inspector_view(const Insight *insight, InspectorView *view) {
   Extent size = model->settings.problem.size, tile = model->plan.tile;
   view->thread = *thread;
   view->block = model->plan.block;
-  view->inside = (Extent){min_int(tile.width, size.width - thread->block_x * tile.width),
-                          min_int(tile.height, size.height - thread->block_y * tile.height)};
+  view->is_line = model->settings.demo->is_line;
+  view->inside = (Extent){min_int(tile.width, size.width - thread->tile.x),
+                          min_int(tile.height, size.height - thread->tile.y)};
+  if (thread->turned) view->inside = extent_turned(view->inside);
+  if (!thread->plain_indices) view->inside = view->block;
   if (!thread->has_thread)
     TEXT_SET(
         view->instead,

@@ -22,6 +22,8 @@ typedef struct Insight {
 // `ceilings` are those of the simulation's device.
 void insight_update(Insight *insight, const Sim *sim, const Ceilings *ceilings, bool inspecting);
 void insight_point_at(Insight *insight, int x, int y);
+// The cell pointed at, or else an ordinary one that every chart shows.
+void insight_cell(const Insight *insight, Extent size, int *x, int *y);
 
 // `seconds` is the time per step on the simulation's device, or 0.
 void insight_words(const Insight *insight, double seconds, Explanations *words);

@@ -47,6 +47,8 @@ static const Binding bindings[] = {
     {'k', EITHER, act_side, SIDE_SOURCE, .help = {"K", "Kernel source"}},
     {'i', EITHER, act_side, SIDE_INSPECTOR, .help = {"I", "Thread inspector"}},
     {'w', EITHER, act_side, SIDE_WHY, .help = {"W", "Why this speed?"}},
+    {'e', EITHER, act_error_view, .help = {"E", "Error view"}},
+    {'m', EITHER, act_next_mistake, .help = {"M", "Next deliberate mistake"}},
     {KEY_HOME, EITHER, act_scroll_source, -12, .repeats = true},
     {KEY_END, EITHER, act_scroll_source, 12, .repeats = true},
     {'t', EITHER, act_timings, .help = {"T", "Hide or show timings"}},
@@ -75,10 +77,10 @@ int keys_help(Hint hints[MAX_HINTS]) {
 }
 
 int keys_footer(Hint hints[MAX_HINTS]) {
-  static const Hint footer[] = {{"Tab", "demo"},    {"V", "variant"}, {"← → ↑ ↓", "block"},
-                                {"P", "pin"},       {"X", "race"},    {"S", "sweep"},
-                                {"I", "inspect"},   {"W", "why"},     {"K", "code"},
-                                {"Space", "pause"}, {"H", "help"}};
+  static const Hint footer[] = {
+      {"Tab", "demo"},  {"V", "variant"},   {"← → ↑ ↓", "block"}, {"P", "pin"},  {"X", "race"},
+      {"S", "sweep"},   {"I", "inspect"},   {"W", "why"},         {"K", "code"}, {"E", "error"},
+      {"M", "mistake"}, {"Space", "pause"}, {"H", "help"}};
   memcpy(hints, footer, sizeof footer);
   return COUNT_OF(footer);
 }

@@ -13,6 +13,7 @@ void live_sweep_release(LiveSweep *sweep) {
 // A kernel that chooses its own shape has nothing to sweep, so the plainest one stands in.
 static Settings settings_to_sweep(const Sim *sim) {
   Settings settings = *sim_settings(sim);
+  settings.mistake = NULL;
   if (settings.variant->own_shape) settings.variant = settings.demo->variants;
   return settings;
 }
@@ -21,8 +22,7 @@ static bool is_current(const LiveSweep *sweep, const Sim *sim) {
   Settings now = settings_to_sweep(sim);
   return sweep->started && sweep->device == sim_device(sim) &&
          sweep->settings.variant == now.variant &&
-         extent_equal(sweep->settings.problem.size, now.problem.size) &&
-         sweep->settings.problem.precision == now.problem.precision;
+         problems_equal(&sweep->settings.problem, &now.problem);
 }
 
 static bool start(LiveSweep *sweep, const Sim *sim, const Ceilings *ceilings, Error *error) {
@@ -30,17 +30,17 @@ static bool start(LiveSweep *sweep, const Sim *sim, const Ceilings *ceilings, Er
   sweep->started = true;
   sweep->device = sim_device(sim);
   sweep->settings = settings_to_sweep(sim);
-  if (!sim_runs_variant(sim))
+  if (!sim_on_gpu(sim))
     return report_recorded(sweep->settings.demo, sweep->settings.problem.precision,
                            &sweep->recorded, error);
   Extent shapes[POWER_OF_TWO_SHAPES];
   Candidate candidates[POWER_OF_TWO_SHAPES];
-  list_power_of_two_shapes(shapes);
-  for (int i = 0; i < POWER_OF_TWO_SHAPES; i++)
+  sweep->count = list_power_of_two_shapes(sweep->settings.demo, shapes);
+  for (int i = 0; i < sweep->count; i++)
     candidates[i] = (Candidate){sweep->settings.variant, shapes[i]};
   BenchmarkOptions options = {.rounds = SWEEP_ROUNDS, .longest_launch = SLOWEST_STEP_SECONDS};
   sweep->benchmark = benchmark_create(sim_device(sim), &sweep->settings, ceilings, candidates,
-                                      sweep->results, POWER_OF_TWO_SHAPES, options, error);
+                                      sweep->results, sweep->count, options, error);
   return sweep->benchmark;
 }
 
@@ -65,9 +65,10 @@ void live_sweep_view(const LiveSweep *sweep, const Settings *shown, SweepView *v
   const Result *results = view->recorded ? sweep->recorded.results : sweep->results;
   Result like = {.size = view->recorded ? results->size : sweep->settings.problem.size};
   TEXT_SET(like.variant, "%s", sweep->settings.variant->name);
-  TEXT_SET(view->title, "%s at %s", like.variant, pretty_extent(like.size).text);
-  heat_map_fill(&view->map, results, view->recorded ? sweep->recorded.count : POWER_OF_TWO_SHAPES,
-                &like);
+  TEXT_SET(view->title, "%s", like.variant);
+  if (!shown->demo->scaling)
+    TEXT_ADD(view->title, " at %s", pretty_size(sweep->settings.demo, like.size).text);
+  heat_map_fill(&view->map, results, view->recorded ? sweep->recorded.count : sweep->count, &like);
   if (shown->variant == sweep->settings.variant) view->map.current = shown->block;
 
   if (sweep->problem.status)

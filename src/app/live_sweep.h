@@ -12,7 +12,8 @@ typedef struct LiveSweep {
   const Device *device;
   Benchmark *benchmark; // NULL once it is done.
   Result results[POWER_OF_TWO_SHAPES];
-  Report recorded; // Instead, on the CPU.
+  int count;
+  Report recorded; // Instead, without a GPU.
   Error problem;
 } LiveSweep;
 

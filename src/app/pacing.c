@@ -1,49 +1,54 @@
-// How many steps a frame runs, and when the figures on show are renewed.
+// What a frame does beside its steps, and when the figures on show are renewed.
 #include <math.h>
 #include <string.h>
 
+#include "app/motion.h"
 #include "app/switching.h"
 
 enum { SETTLED_SAMPLES = 7 };
 
 #define SWEEP_SECONDS 4e-3 // Of each frame, taken from the simulation's budget.
 
-// A stalled frame must not make playback leap.
-#define LONGEST_FRAME_SECONDS 0.25
+// A kernel that is slower than a frame is timed only a few times, unless its own steps do that.
+enum { SAMPLES_WHEN_SLOW = 3 };
 
-static bool play(App *app, Pace pace, Error *error) {
-  Stage *stage = app_stage(app);
-  const Settings *settings = sim_settings(stage->sim);
-  const Playback *playback = settings->demo->playback;
-  int64_t now = sim_step(stage->sim), steps = pace.most_steps;
-  if (!pace.jump) {
-    // In a race it is the faster side that plays at the usual speed.
-    double share = app->race.rival ? fmin(app->race.sampler.pace / stage->sampler.pace, 1) : 1;
-    stage->play_position += share * fmin(pace.elapsed, LONGEST_FRAME_SECONDS) * playback->speed /
-                            settings->problem.parameters[playback->step_parameter];
-    steps = min_int64((int64_t)stage->play_position - now, steps);
-  }
-  if (steps <= 0) return true;
-  int64_t target = now + steps;
-  if (app->options.live) target %= loop_steps(settings) + 1;
-  stage->play_position = (double)target + fmod(stage->play_position, 1);
-  app->steps_run += steps;
-  return sampler_advance(&stage->sampler, stage->sim, target - now, error);
+static bool has_standings(const Demo *demo) {
+  for (int i = 0; i < MAX_CHARTS; i++)
+    if (demo->exhibits[i].kind > EXHIBIT_OWN) return true;
+  return false;
 }
 
-static bool iterate(App *app, Pace pace, Error *error) {
-  Stage *stage = app_stage(app);
-  int64_t steps =
-      min_int64(sampler_steps_within(&stage->sampler, stage->sim, pace.budget), pace.most_steps);
-  app->steps_run += steps;
-  return sampler_advance(&stage->sampler, stage->sim, steps, error);
+// One piece, or all that are left.
+static bool measure_standings(App *app, bool all, Error *error) {
+  if (!has_standings(sim_settings(app_sim(app))->demo) || !app_shows_standings(app)) return true;
+  do {
+    if (!standings_work(&app->standings, app_sim(app), error)) return false;
+  } while (all && !app->standings.done);
+  return true;
+}
+
+static bool renew_charts(App *app, Error *error) {
+  Extent size = sim_settings(app_sim(app))->problem.size;
+  int x, y;
+  insight_cell(&app->insight, size, &x, &y);
+  int cell = (int)min_int64((int64_t)extent_index(size, x, y), INT32_MAX);
+  return showcase_update(&app->showcase, app_sim(app), &app->scrutiny, cell, error);
+}
+
+static bool examine(App *app, Error *error) {
+  if (!app->options.shown) return true;
+  return scrutiny_follow(&app->scrutiny, app_sim(app), app->options.live, error) &&
+         scrutiny_examine(&app->scrutiny, app_sim(app), error) && renew_charts(app, error);
 }
 
 // Brings the model, the sweep and the race up to date with the simulation.
 static bool follow_changes(App *app, double sweep_seconds, Error *error) {
   Sim *sim = app_sim(app);
   const Ceilings *ceilings = &app->ceilings[sim_device(sim)->facts.kind];
+  if (!scrutiny_follow(&app->scrutiny, sim, app->options.live, error)) return false;
   if (!app->options.shown) return true;
+  if (!measure_standings(app, isinf(sweep_seconds), error) || !renew_charts(app, error))
+    return false;
   insight_update(&app->insight, sim, ceilings, app->side == SIDE_INSPECTOR);
   if (app->race.rival && race_is_stale(&app->race, sim) &&
       !app_explain(app, app_start_race(app, error), error))
@@ -71,27 +76,35 @@ bool app_begin_steps(App *app, Pace pace, Error *error) {
 
   bool running = !app->paused && pace.most_steps > 0;
   int64_t before = app->steps_run;
-  if (running && !(sim_settings(stage->sim)->demo->playback ? play : iterate)(app, pace, error)) {
+  if (running && !app_move_on(app, pace, error)) {
     if (!app->options.live || !app_explain(app, false, error)) return false;
     app->paused = true;
   }
   app->steps_unanswered = app->steps_run - before;
   // A race is run on the time that the steps took, which a rehearsal would hide.
-  if (app->race.rival && running && !sim_settings(stage->sim)->demo->playback) return true;
+  bool by_clock = moves_by_clock(sim_settings(stage->sim));
+  if (app->race.rival && running && !by_clock) return true;
   // Spare time gathers timings; a paused window stops once it has enough.
   bool wants_sample = app->options.shown && (running || stage->sampler.taken < SAMPLER_WINDOW);
+  if (by_clock && stage->sampler.pace > pace.budget)
+    wants_sample &= stage->sampler.taken < SAMPLES_WHEN_SLOW;
   return !wants_sample || sampler_rehearse(&stage->sampler, stage->sim, error);
 }
 
-bool app_finish_steps(App *app, Error *error) {
+static bool collect_sample(App *app, Error *error) {
   double sample;
   if (!sampler_collect(&app_stage(app)->sampler, app_sim(app), &sample, error)) return false;
   if (sample > 0) app->latest_sample = sample;
+  return true;
+}
+
+bool app_finish_steps(App *app, Error *error) {
+  if (!collect_sample(app, error) || !examine(app, error)) return false;
   int64_t steps = app->steps_unanswered;
   app->steps_unanswered = 0;
   if (!app->race.rival || steps == 0) return true;
   const Sampler *sampler = &app_stage(app)->sampler;
-  double seconds = sim_settings(app_sim(app))->demo->playback ? (double)steps * sampler->pace
+  double seconds = moves_by_clock(sim_settings(app_sim(app))) ? (double)steps * sampler->pace
                                                               : sampler->last_seconds;
   if (race_answer(&app->race, steps, seconds, error)) return true;
   race_end(&app->race);
@@ -157,6 +170,9 @@ bool app_end_frame(App *app, const double seconds[PHASE_COUNT], int64_t steps, E
   if (due(before, app->clock, 0.2, 0)) renew_history(app);
   if (due(before, app->clock, 0.2, 0.06)) renew_sweep(app);
   if (due(before, app->clock, 0.6, 0.1)) renew_frame(app);
+  if (due(before, app->clock, 0.6, 0.3) &&
+      !scrutiny_read_timer(&app->scrutiny, app_sim(app), error))
+    return false;
   return !due(before, app->clock, 0.2, 0.14) || renew_residual(app, error);
 }
 
@@ -164,14 +180,16 @@ bool app_settle(App *app, Error *error) {
   Stage *stage = app_stage(app);
   renew_time(app);
   renew_history(app);
-  for (int tries = 0; stage->sampler.taken < SETTLED_SAMPLES && tries < 3 * SETTLED_SAMPLES;
-       tries++) {
-    if (!sampler_rehearse(&stage->sampler, stage->sim, error) || !app_finish_steps(app, error))
+  int samples = stage->sampler.pace > SLOWEST_STEP_SECONDS ? SAMPLES_WHEN_SLOW : SETTLED_SAMPLES;
+  for (int tries = 0; stage->sampler.taken < samples && tries < 3 * samples; tries++) {
+    if (!sampler_rehearse(&stage->sampler, stage->sim, error) || !collect_sample(app, error))
       return false;
     renew_time(app);
     renew_history(app);
   }
-  if (!follow_changes(app, app->options.live ? 0 : INFINITY, error)) return false;
+  if (!follow_changes(app, app->options.live ? 0 : INFINITY, error) || !examine(app, error) ||
+      !scrutiny_read_timer(&app->scrutiny, stage->sim, error))
+    return false;
   renew_sweep(app);
   renew_time(app);
   renew_frame(app);

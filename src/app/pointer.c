@@ -13,8 +13,8 @@ static bool paint(App *app, double x, double y, Error *error) {
   Stage *stage = app_stage(app);
   const Settings *settings = sim_settings(stage->sim);
   if (!settings->demo->brush)
-    return FAIL(error, STATUS_BAD_INPUT, "%s comes from a formula, so there is nothing to paint on",
-                settings->demo->name);
+    return FAIL(error, STATUS_BAD_INPUT, "%s comes from %s, so there is nothing to paint on",
+                settings->demo->name, settings->demo->playback ? "a formula" : "one launch");
   Extent size = settings->problem.size;
   Rect area = app->drag_target.place, place;
   Cell from = camera_cell_at(&stage->camera, size, area, app->pointer_x, app->pointer_y);
@@ -27,6 +27,10 @@ static bool paint(App *app, double x, double y, Error *error) {
                   .to_x = (float)to.x,
                   .to_y = (float)to.y,
                   .radius = (float)fmax(in_view * (erase ? ERASER_SHARE : BRUSH_SHARE), 0.75)};
+  Scrutiny *scrutiny = &app->scrutiny;
+  if (!scrutiny_follow(scrutiny, stage->sim, app->options.live, error) ||
+      (scrutiny->witness && !witness_paint(scrutiny->witness, stage->sim, stroke, erase, error)))
+    return false;
   return sim_paint(stage->sim, stroke, erase, error) &&
          (!app->race.rival || sim_paint(app->race.rival, stroke, erase, error));
 }
@@ -41,7 +45,8 @@ static bool drag(App *app, double x, double y, Error *error) {
   }
   if (app->drag_target.kind != TARGET_FIELD) return true;
   if (app->dragging != BUTTON_MIDDLE) return paint(app, x, y, error);
-  camera_pan(&stage->camera, settings->problem.size, place, x - app->pointer_x, y - app->pointer_y);
+  camera_pan(&stage->camera, sim_field_size(stage->sim), place, x - app->pointer_x,
+             y - app->pointer_y);
   return true;
 }
 
@@ -58,10 +63,15 @@ static bool take_shape(App *app, int index, Error *error) {
 
 static void inspect_under(App *app, const Input *input, Target target) {
   Stage *stage = app_stage(app);
-  Extent size = sim_settings(stage->sim)->problem.size;
-  Cell cell = camera_cell_at(&stage->camera, size, target.place, input->x, input->y);
-  if (rect_contains((Rect){0, 0, size.width, size.height}, cell.x, cell.y))
-    insight_point_at(&app->insight, (int)cell.x, (int)cell.y);
+  Extent size = sim_field_size(stage->sim);
+  Rect place = target.place;
+  Cell cell = target.kind == TARGET_CELLS
+                  ? (Cell){(input->x - place.x) / place.width * target.index,
+                           (input->y - place.y) / place.height * size.height}
+                  : camera_cell_at(&stage->camera, size, place, input->x, input->y);
+  if (!rect_contains((Rect){0, 0, size.width, size.height}, cell.x, cell.y)) return;
+  if (app_shows_turned(app)) cell = (Cell){cell.y, cell.x};
+  insight_point_at(&app->insight, (int)cell.x, (int)cell.y);
 }
 
 static bool press(App *app, const Input *input, Target target, Error *error) {
@@ -81,8 +91,8 @@ static bool turn_wheel(App *app, const Input *input, Target target, Error *error
   double notches = clamp(input->wheel, -20, 20);
   if (target.kind == TARGET_SOURCE) return act_scroll_source(app, (int)lround(-3 * notches), error);
   if (target.kind == TARGET_FIELD)
-    camera_zoom(&stage->camera, sim_settings(stage->sim)->problem.size, target.place, input->x,
-                input->y, notches * DOUBLINGS_PER_NOTCH);
+    camera_zoom(&stage->camera, sim_field_size(stage->sim), target.place, input->x, input->y,
+                notches * DOUBLINGS_PER_NOTCH);
   return true;
 }
 
@@ -94,6 +104,6 @@ bool app_pointer(App *app, const Input *input, Target target, Error *error) {
   if (input->kind == INPUT_WHEEL) done = turn_wheel(app, input, target, error);
   app->pointer_x = input->x;
   app->pointer_y = input->y;
-  if (target.kind == TARGET_FIELD) inspect_under(app, input, target);
+  if (target.kind == TARGET_FIELD || target.kind == TARGET_CELLS) inspect_under(app, input, target);
   return app_explain(app, done, error);
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "app/motion.h"
 #include "app/switching.h"
 
 void race_end(Race *race) {
@@ -13,6 +14,7 @@ bool race_start(Race *race, Sim *current, Device *device, Configuration pinned, 
                 Error *error) {
   race_end(race);
   Settings settings = *sim_settings(current);
+  settings.mistake = pinned.mistake;
   if (pinned.variant) settings.variant = pinned.variant;
   if (pinned.block.width) settings.block = pinned.block;
   settings.problem.precision = pinned.precision;
@@ -40,20 +42,23 @@ bool race_is_stale(const Race *race, const Sim *current) {
          race->scene != sim_settings(current)->scene;
 }
 
-// Only the last of a playback's steps is shown, so only that one is computed, as for the leader.
+// At a fixed speed a frame has too few steps to time, so they are counted at the measured pace.
 static bool play(Race *race, Error *error) {
   int64_t steps = (int64_t)(race->credit / race->sampler.pace),
           target = sim_step(race->rival) + steps;
   if (steps < 1) return true;
   race->credit -= (double)steps * race->sampler.pace;
   race->steps[1] += steps;
+  if (!sim_settings(race->rival)->demo->playback) return sim_advance(race->rival, steps, error);
+  // Only the last of a playback's steps is shown, so only that one is computed, as for the leader.
   return sim_seek(race->rival, race->loop ? target % race->loop : target, error);
 }
 
 bool race_answer(Race *race, int64_t steps, double seconds, Error *error) {
   race->steps[0] += steps;
   race->credit += seconds;
-  if (sim_settings(race->rival)->demo->playback) return play(race, error);
+  if (sim_settings(race->rival)->demo->one_shot) return true;
+  if (moves_by_clock(sim_settings(race->rival))) return play(race, error);
   if (race->credit < race->sampler.pace * sim_plan(race->rival)->least_steps) return true;
   int64_t own = sampler_steps_within(&race->sampler, race->rival, race->credit);
   double unused;
@@ -73,5 +78,8 @@ void race_view(const Race *race, RaceView *view) {
                         view->names[lane], sizeof view->names[lane]);
     TEXT_SET(view->progress[lane], "%s steps", format_count(race->steps[lane]).text);
     view->shares[lane] = (double)race->steps[lane] / furthest;
+    if (sim_settings(race->rival)->demo->one_shot)
+      TEXT_SET(view->progress[lane], "%s, slowed down",
+               format_duration(lane ? race->sampler.pace : race->leader_pace).text);
   }
 }

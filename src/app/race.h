@@ -10,9 +10,10 @@ typedef struct Race {
   Sampler sampler;
   Configuration leader; // The current configuration when the race began.
   const Scene *scene;
-  double credit;    // Device seconds that the rival has yet to use.
-  int64_t steps[2]; // Of the current and the pinned configuration, since the start.
-  int64_t loop;     // Steps after which a playback starts again; 0 if it does not.
+  double credit;      // Device seconds that the rival has yet to use.
+  double leader_pace; // For a one-shot demo, whose race is one launch of each, slowed down.
+  int64_t steps[2];   // Of the current and the pinned configuration, since the start.
+  int64_t loop;       // Steps after which a playback starts again; 0 if it does not.
 } Race;
 
 // `device` is the one that the baseline ran on.

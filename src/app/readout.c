@@ -18,19 +18,20 @@ static void describe_launch(const App *app, ReadoutView *view) {
   if (!sim_runs_variant(sim)) {
     int threads = sim_device(sim)->facts.processors;
     if (plan->grid.width) threads = min_int(threads, (int)extent_area(plan->grid));
-    view->block = pretty_extent(app_shown_plan(app).block);
+    view->block = pretty_size(settings->demo, app_shown_plan(app).block);
     TEXT_SET(view->launch, "shown only: the CPU path runs, on %d thread%s", threads,
              threads == 1 ? "" : "s");
     return;
   }
-  view->block = pretty_extent(plan->block);
+  view->block = pretty_size(settings->demo, plan->block);
   TEXT_SET(view->launch, "%s%s blocks of %zu thread%s",
-           settings->variant->own_shape ? "its own shape: " : "", pretty_extent(plan->grid).text,
-           extent_area(plan->block), extent_area(plan->block) == 1 ? "" : "s");
+           settings->variant->own_shape ? "its own shape: " : "",
+           pretty_size(settings->demo, plan->grid).text, extent_area(plan->block),
+           extent_area(plan->block) == 1 ? "" : "s");
   if (plan->steps_per_pass > 1) TEXT_ADD(view->launch, ", %d steps a pass", plan->steps_per_pass);
 }
 
-// Grids of different sizes are compared cell for cell.
+// Different sizes are compared cell for cell.
 static void describe_ratio(const Stage *stage, double seconds, ReadoutView *view) {
   const Baseline *pinned = &stage->pinned;
   Configuration now = configuration_of(stage->sim), then = pinned->configuration;
@@ -42,9 +43,8 @@ static void describe_ratio(const Stage *stage, double seconds, ReadoutView *view
     TEXT_SET(view->relation, "as the baseline");
     return;
   }
-  bool sizes_differ = !extent_equal(now.size, then.size);
-  double ratio =
-      pinned->seconds / (double)extent_area(then.size) / (seconds / (double)extent_area(now.size));
+  bool sizes_differ = now.cells != then.cells || !extent_equal(now.size, then.size);
+  double ratio = pinned->seconds / then.cells / (seconds / now.cells);
   double factor = fmax(ratio, 1 / ratio);
   bool same = factor < SAME_SPEED;
   view->slower = ratio < 1 && !same;
@@ -56,12 +56,30 @@ static void describe_ratio(const Stage *stage, double seconds, ReadoutView *view
   else
     TEXT_SET(view->ratio, "%s× %s", figure.text, view->slower ? "slower" : "faster");
   TEXT_SET(view->relation, "%s%s pinned", sizes_differ ? "per cell " : "", same ? "as" : "than");
-  configuration_label(then, sizes_differ, now.precision != then.precision, view->baseline,
-                      sizeof view->baseline);
+  configuration_label(then, !extent_equal(now.size, then.size), now.precision != then.precision,
+                      view->baseline, sizeof view->baseline);
 }
 
-static void describe_rates(Rates rates, const Ceilings *ceilings, ReadoutView *view) {
+static void describe_operations(double rate, double peak, ReadoutView *view) {
+  TEXT_SET(view->cell_rate, "%s GFLOP/s", format_figure(rate / 1e9).text);
+  if (peak <= 0) return;
+  view->share_of_copy = as_shown(rate / peak);
+  TEXT_SET(view->byte_rate, "%s%% of the measured peak", format_figure(100 * rate / peak).text);
+}
+
+static void describe_rates(const Settings *settings, Rates rates, const Ceilings *ceilings,
+                           ReadoutView *view) {
+  const Demo *demo = settings->demo;
+  if (demo->rated_by_operations) {
+    describe_operations(rates.operations,
+                        ceilings->operations_per_second[settings->problem.precision], view);
+    return;
+  }
   TEXT_SET(view->cell_rate, "%s GCell/s", format_figure(rates.cells / 1e9).text);
+  if (demo->scaling) {
+    TEXT_SET(view->byte_rate, "a cell: an %s", demo->scaling->cell);
+    return;
+  }
   TEXT_SET(view->byte_rate, "%s GB/s%s", format_figure(rates.bytes / 1e9).text,
            rates.effective ? " effective" : "");
   if (ceilings->copy_bytes_per_second <= 0) return;
@@ -83,7 +101,11 @@ void readout_view(const App *app, ReadoutView *view) {
   for (int i = 0; i < view->variant_count; i++)
     view->variants[i] = settings->demo->variants[i].name;
   describe_launch(app, view);
-  view->caption = on_cpu ? "per CPU step" : "per step";
+  static const char *const captions[DEVICE_KINDS][2] = {
+      [DEVICE_CPU] = {"per CPU step", "on the CPU"},
+      [DEVICE_CUDA] = {"per step", "per launch"},
+      [DEVICE_EMULATE] = {"emulated", "emulated"}};
+  view->caption = captions[sim_device(stage->sim)->facts.kind][settings->demo->one_shot];
   view->hidden = !app->show_timings;
   TEXT_SET(view->words.sentence, "%s", settings->variant->idea);
 
@@ -93,7 +115,10 @@ void readout_view(const App *app, ReadoutView *view) {
   Rates rates = rates_of(stage->sim, ceilings, seconds);
   view->seconds = as_shown(seconds);
   describe_ratio(stage, seconds, view);
-  describe_rates(rates, ceilings, view);
+  describe_rates(settings, rates, ceilings, view);
   if (on_cpu && view->share_of_copy > 1) TEXT_ADD(view->launch, ", in cache");
-  if (app->insight.built) insight_words(&app->insight, seconds, &view->words);
+  if (settings->mistake)
+    TEXT_SET(view->words.sentence, "This kernel is faulty, so its speed proves nothing.");
+  else if (app->insight.built)
+    insight_words(&app->insight, seconds, &view->words);
 }

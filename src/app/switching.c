@@ -2,9 +2,14 @@
 
 #include <math.h>
 
+#include "app/mistake.h"
+#include "app/motion.h"
 #include "sim/choose_device.h"
 
 enum { LEAST_SHRUNK_SIDE = 64 };
+
+// Somebody who sets the work by hand wants that very answer, and will wait a moment for it.
+#define SLOWEST_CHOSEN_WORK_SECONDS 3.0
 
 bool app_explain(App *app, bool done, Error *error) {
   if (done) return true;
@@ -13,16 +18,21 @@ bool app_explain(App *app, bool done, Error *error) {
   return true;
 }
 
+static Device **slot_for(App *app, DeviceKind kind) {
+  return kind == DEVICE_CPU ? &app->cpu : (kind == DEVICE_CUDA ? &app->gpu : &app->emulator);
+}
+
 bool app_take_device(App *app, Device *device, Error *error) {
-  *(device->facts.kind == DEVICE_CPU ? &app->cpu : &app->gpu) = device;
+  *slot_for(app, device->facts.kind) = device;
   return !app->options.shown || ceilings_measure(device, &app->ceilings[device->facts.kind], error);
 }
 
 Device *app_device(App *app, DeviceKind kind, Error *error) {
-  Device *device = kind == DEVICE_CPU ? app->cpu : app->gpu;
-  if (device && (kind == DEVICE_CPU || !app->gpu_lost)) return device;
-  if (kind == DEVICE_CPU) {
-    device = cpu_device_open(error);
+  Device *device = *slot_for(app, kind);
+  if (device && (kind != DEVICE_CUDA || !app->gpu_lost)) return device;
+  if (kind != DEVICE_CUDA) {
+    Error none;
+    device = device_open((DeviceChoice){.kind = kind}, &none, error);
   } else {
     device = app->why_no_gpu.status ? NULL : gpu_open(app->options.gpu_index, &app->why_no_gpu);
     if (!device) error_set(error, STATUS_BAD_INPUT, "no GPU: %s", app->why_no_gpu.message);
@@ -37,34 +47,44 @@ int64_t loop_steps(const Settings *settings) {
 }
 
 static bool can_continue(const Settings *from, const Settings *to) {
-  return from->scene == to->scene &&
+  return from->scene == to->scene && from->mistake == to->mistake &&
          (to->demo->playback || extent_equal(from->problem.size, to->problem.size));
 }
 
-static Extent halved(Extent size, const Demo *demo) {
-  return (Extent){max_int(size.width / 2, demo->least_side),
-                  max_int(size.height / 2, demo->least_side)};
+static double cost_of(const Settings *settings) {
+  Work work = work_of(settings, 1);
+  return work.cells * work.repeats;
 }
 
-// The size at which the shortest launch would be quick enough; its own if it is already.
-static Extent bearable_size(const App *app, const Sim *sim, double seconds_per_step) {
-  Extent size = sim_settings(sim)->problem.size;
-  double seconds = seconds_per_step * sim_plan(sim)->least_steps;
-  while (app->options.live && seconds > SLOWEST_STEP_SECONDS &&
-         max_int(size.width, size.height) > LEAST_SHRUNK_SIDE) {
-    size = halved(size, sim_settings(sim)->demo);
-    seconds /= 4;
+// The problem at which the shortest launch would be quick enough; its own if it is already.
+static Problem bearable_problem(const App *app, const Stage *stage, const Sim *sim,
+                                double seconds_per_step) {
+  Settings eased = *sim_settings(sim);
+  const Scaling *scaling = eased.demo->scaling;
+  double longest =
+      scaling && stage->size_chosen ? SLOWEST_CHOSEN_WORK_SECONDS : SLOWEST_STEP_SECONDS;
+  double most = cost_of(&eased) * longest / (seconds_per_step * sim_plan(sim)->least_steps);
+  for (int i = scaling ? scaling->example_count : 0; app->options.live && cost_of(&eased) > most;) {
+    Extent size = eased.problem.size;
+    if (i > 0)
+      scaling->example(&eased.problem, --i);
+    else if (max_int(size.width, size.height) > LEAST_SHRUNK_SIDE)
+      eased = settings_shrunk(&eased, 2);
+    else
+      break;
+    if (!scaling && extent_equal(size, eased.problem.size)) break;
   }
-  return size;
+  return eased.problem;
 }
 
-bool stage_restart(Stage *stage, Error *error) {
+bool app_restart(App *app, Error *error) {
+  Stage *stage = app_stage(app);
   stage->residuals = (ResidualLog){0};
   stage->play_position = 0;
-  return sim_reset(stage->sim, error);
+  return sim_reset(stage->sim, error) && (!app->race.rival || app_start_race(app, error));
 }
 
-static bool replace_sim(Stage *stage, Sim *sim, Error *error) {
+static bool replace_sim(App *app, Stage *stage, Sim *sim, Error *error) {
   Sim *old = stage->sim;
   bool continues = old && can_continue(sim_settings(old), sim_settings(sim));
   if (!(continues ? sim_adopt(sim, old, error) : sim_reset(sim, error))) {
@@ -75,6 +95,8 @@ static bool replace_sim(Stage *stage, Sim *sim, Error *error) {
     stage->residuals = (ResidualLog){0};
     stage->play_position = 0;
   }
+  scrutiny_forget(&app->scrutiny);
+  showcase_release(&app->showcase);
   stage->sim = sim;
   sim_destroy(old);
   return true;
@@ -89,10 +111,10 @@ static bool rebuild(App *app, Stage *stage, Device *device, Settings wanted, dou
       sim_destroy(sim);
       return false;
     }
-    Extent size = bearable_size(app, sim, *estimate);
-    if (extent_equal(size, wanted.problem.size)) return replace_sim(stage, sim, error);
+    Problem eased = bearable_problem(app, stage, sim, *estimate);
+    if (problems_equal(&eased, &wanted.problem)) return replace_sim(app, stage, sim, error);
     *too_slow = fmax(*too_slow, *estimate * sim_plan(sim)->least_steps);
-    wanted.problem.size = size;
+    wanted.problem = eased;
     sim_destroy(sim);
   }
 }
@@ -105,37 +127,42 @@ static bool reselect(App *app, Stage *stage, Settings wanted, double *estimate, 
   if (!sim_select(sim, wanted.variant, wanted.block, error)) return false;
   if (!sim_runs_variant(sim)) return true;
   if (!sim_estimate(sim, estimate, error)) return false;
-  wanted.problem.size = bearable_size(app, sim, *estimate);
+  wanted.problem = bearable_problem(app, stage, sim, *estimate);
   bool ok = true;
-  if (!extent_equal(wanted.problem.size, before.problem.size)) {
+  if (!problems_equal(&wanted.problem, &before.problem)) {
     *too_slow = *estimate * sim_plan(sim)->least_steps;
     ok = sim_select(sim, before.variant, before.block, error) &&
          rebuild(app, stage, sim_device(sim), wanted, estimate, too_slow, error);
   }
-  // The estimate wrote over a field that is played back.
+  // The estimate wrote over a field that does not iterate.
   Error later;
-  return (!wanted.demo->playback ||
+  return (demo_iterates(wanted.demo) ||
           sim_seek(stage->sim, sim_step(stage->sim), ok ? error : &later)) &&
          ok;
 }
 
+static void explain_easing(App *app, const Sim *sim, Extent wanted, double too_slow) {
+  const Settings *now = sim_settings(sim);
+  if (now->demo->scaling)
+    app_notify(app, true,
+               "Taking a smaller %s: one launch would take about %s. --headless waits for it.",
+               now->demo->parameters->name, format_duration(too_slow).text);
+  else
+    app_notify(app, true, "The grid shrank to %s: at %s one %s would take about %s.",
+               pretty_size(now->demo, now->problem.size).text, pretty_size(now->demo, wanted).text,
+               sim_plan(sim)->least_steps > 1 ? "pass" : "step", format_duration(too_slow).text);
+}
+
 bool stage_apply(App *app, Stage *stage, Device *device, Settings wanted, Error *error) {
   const Settings *now = stage->sim ? sim_settings(stage->sim) : NULL;
-  bool same_field = now && sim_device(stage->sim) == device && now->scene == wanted.scene &&
-                    extent_equal(now->problem.size, wanted.problem.size) &&
-                    now->problem.precision == wanted.problem.precision;
-  if (same_field && now->variant == wanted.variant && extent_equal(now->block, wanted.block))
-    return true;
+  bool same_field = now && sim_device(stage->sim) == device && same_work(now, &wanted) &&
+                    now->mistake == wanted.mistake;
+  if (same_field && same_launch(now, &wanted)) return true;
   double estimate = 0, too_slow = 0;
   if (!(same_field ? reselect(app, stage, wanted, &estimate, &too_slow, error)
                    : rebuild(app, stage, device, wanted, &estimate, &too_slow, error)))
     return false;
-  if (too_slow > 0)
-    app_notify(app, true, "The grid shrank to %s: at %s one %s would take about %s.",
-               pretty_extent(sim_settings(stage->sim)->problem.size).text,
-               pretty_extent(wanted.problem.size).text,
-               sim_plan(stage->sim)->least_steps > 1 ? "pass" : "step",
-               format_duration(too_slow).text);
+  if (too_slow > 0) explain_easing(app, stage->sim, wanted.problem.size, too_slow);
   if (estimate > 0) {
     stage->sampler = sampler_start(estimate);
     history_begin(&stage->history, configuration_of(stage->sim));
@@ -150,30 +177,55 @@ static bool apply_with_any_block(App *app, Stage *stage, Device *device, Setting
   if (stage_apply(app, stage, device, wanted, error)) return true;
   Extent usual = settings_default(wanted.demo).block;
   if (error->status != STATUS_BAD_INPUT || extent_equal(wanted.block, usual)) return false;
-  app_notify(app, true, "Using %s blocks: %s", pretty_extent(usual).text, error->message);
+  Error cause = *error;
   wanted.block = usual;
-  return stage_apply(app, stage, device, wanted, error);
+  if (!stage_apply(app, stage, device, wanted, error)) return false;
+  app_notify(app, true, "Using %s blocks: %s", pretty_extent(usual).text, cause.message);
+  return true;
+}
+
+static bool apply_with_any_kernel(App *app, Stage *stage, Device *device, Settings wanted,
+                                  Error *error) {
+  if (apply_with_any_block(app, stage, device, wanted, error)) return true;
+  if (error->status != STATUS_BAD_INPUT || wanted.variant == wanted.demo->variants) return false;
+  Error cause = *error;
+  wanted.variant = wanted.demo->variants;
+  if (!apply_with_any_block(app, stage, device, wanted, error)) return false;
+  app_notify(app, true, "Using the %s kernel: %s", wanted.variant->name, cause.message);
+  return true;
 }
 
 // A demo that is shown for the first time starts with the choices made so far.
 static Settings first_settings(const App *app, const Demo *demo) {
   const Settings *now = sim_settings(app_sim(app));
   Settings settings = settings_default(demo);
-  if (!settings.scene->size.width)
-    settings.problem.size = app_default_size(sim_device(app_sim(app))->facts.kind);
-  if (!app->options.live) settings.problem.size = now->problem.size;
+  // Sizes and blocks carry over between demos of one geometry, unless either has its own.
+  bool alike = demo->is_line == now->demo->is_line;
+  if (app->options.live)
+    settings.problem.size = window_size(&settings, sim_device(app_sim(app))->facts.kind);
+  else if (alike && demo->size.width && now->demo->size.width)
+    settings.problem.size = now->problem.size;
+  if (demo->window_block.width)
+    settings.block = demo->window_block;
+  else if (alike && !now->demo->window_block.width)
+    settings.block = now->block;
   Error unknown;
   const Variant *namesake = variant_find(demo, now->variant->name, &unknown);
   if (namesake) settings.variant = namesake;
-  settings.block = now->block;
   return settings;
 }
 
 bool app_show_demo(App *app, int index, Error *error) {
   Stage *stage = &app->stages[index];
+  if (index != app->current && !app_leave_mistake(app, error)) return false;
   Settings wanted = stage->sim ? *sim_settings(stage->sim) : first_settings(app, demo_at(index));
-  if (!apply_with_any_block(app, stage, sim_device(app_sim(app)), wanted, error)) return false;
-  if (index != app->current) race_end(&app->race);
+  if (!apply_with_any_kernel(app, stage, sim_device(app_sim(app)), wanted, error)) return false;
+  if (index != app->current) {
+    race_end(&app->race);
+    scrutiny_forget(&app->scrutiny);
+    showcase_release(&app->showcase);
+    app->insight.has_cell &= wanted.demo->is_line == sim_settings(app_sim(app))->demo->is_line;
+  }
   app->current = index;
   app->source_scroll = 0;
   app->dragging = BUTTON_NONE;
@@ -184,9 +236,20 @@ bool app_show_demo(App *app, int index, Error *error) {
 bool app_show_variant(App *app, int index, Error *error) {
   Settings wanted = *sim_settings(app_sim(app));
   if (index >= wanted.demo->variant_count) return true;
-  wanted.variant = &wanted.demo->variants[index];
-  app->source_scroll = 0;
+  const Variant *variant = &wanted.demo->variants[index];
+  if (wanted.mistake && !kernel_source(variant, wanted.mistake)) {
+    if (!app_leave_mistake(app, error)) return false;
+    wanted = *sim_settings(app_sim(app));
+  }
+  wanted.variant = variant;
+  if (!wanted.mistake) app->source_scroll = 0;
   return apply_with_any_block(app, app_stage(app), sim_device(app_sim(app)), wanted, error);
+}
+
+bool app_use_device(App *app, DeviceKind kind, Error *error) {
+  Device *device = app_device(app, kind, error);
+  return device &&
+         apply_with_any_kernel(app, app_stage(app), device, *sim_settings(app_sim(app)), error);
 }
 
 bool app_use_block(App *app, Extent block, Error *error) {
@@ -207,7 +270,7 @@ bool app_seek(App *app, int64_t step, Error *error) {
   step = max_int64(step, 0);
   if (app->options.live) step = min_int64(step, loop_steps(sim_settings(stage->sim)));
   if (!sim_seek(stage->sim, step, error)) return false;
-  stage->play_position = (double)step;
+  stage->play_position = 0;
   app->paused = true;
   return !app->race.rival || app_start_race(app, error);
 }
@@ -215,6 +278,9 @@ bool app_seek(App *app, int64_t step, Error *error) {
 bool app_start_race(App *app, Error *error) {
   Stage *stage = app_stage(app);
   race_end(&app->race);
+  if (sim_settings(stage->sim)->demo->is_line)
+    return FAIL(error, STATUS_BAD_INPUT,
+                "a race needs a picture; P pins a baseline to compare with");
   if (stage->pinned.seconds <= 0)
     return FAIL(error, STATUS_BAD_INPUT,
                 "a race needs a rival: press P to pin this kernel, change it, then press X");
@@ -225,6 +291,12 @@ bool app_start_race(App *app, Error *error) {
       !race_start(&app->race, stage->sim, device, stage->pinned.configuration, loop, error))
     return false;
   app->steps_unanswered = 0;
+  app->scrutiny.shown = false;
+  if (settings->demo->one_shot) {
+    if (!app_settle(app, error)) return false;
+    app->race.leader_pace = stage->sampler.pace;
+    stage->play_position = app->paused ? stage->play_position : 0;
+  }
   if (!sim_runs_variant(stage->sim) &&
       configuration_equal(app->race.leader, configuration_of(app->race.rival)))
     app_notify(app, true,

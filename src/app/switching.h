@@ -11,10 +11,12 @@ bool app_take_device(App *app, Device *device, Error *error);
 Device *app_device(App *app, DeviceKind kind, Error *error);
 
 bool stage_apply(App *app, Stage *stage, Device *device, Settings wanted, Error *error);
-bool stage_restart(Stage *stage, Error *error);
+bool app_restart(App *app, Error *error); // The race too, if there is one.
 
 bool app_show_demo(App *app, int index, Error *error);
 bool app_show_variant(App *app, int index, Error *error);
+// With the plainest variant, if the device cannot run the present one.
+bool app_use_device(App *app, DeviceKind kind, Error *error);
 bool app_use_block(App *app, Extent block, Error *error);
 bool app_seek(App *app, int64_t step, Error *error); // Pauses there.
 

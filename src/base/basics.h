@@ -24,8 +24,11 @@ typedef struct Rect {
 
 typedef enum Precision { PRECISION_F32, PRECISION_F64, PRECISION_COUNT } Precision;
 
-// With sides up to this, no count of cells or bytes can overflow 64 bits.
-enum { MAX_SIDE = 1 << 20 };
+typedef enum ElementType { ELEMENT_F32, ELEMENT_F64, ELEMENT_I64, ELEMENT_U64 } ElementType;
+
+// With sides up to this, no count of cells or bytes can overflow 64 bits. A line may be longer, and
+// an index into it still leaves room in an int for the blocks that hang over its end.
+enum { MAX_SIDE = 1 << 20, MAX_LENGTH = 1 << 30 };
 
 HOST_DEVICE int min_int(int a, int b) {
   return a < b ? a : b;
@@ -63,6 +66,11 @@ HOST_DEVICE size_t extent_index(Extent extent, int x, int y) {
   return (size_t)y * (size_t)extent.width + (size_t)x;
 }
 
+static inline Extent extent_turned(Extent extent) {
+  Extent turned = {extent.height, extent.width};
+  return turned;
+}
+
 static inline bool extent_equal(Extent a, Extent b) {
   return a.width == b.width && a.height == b.height;
 }
@@ -79,13 +87,29 @@ static inline const char *precision_name(Precision precision) {
   return precision == PRECISION_F64 ? "f64" : "f32";
 }
 
-static inline double real_load(const void *values, Precision precision, size_t i) {
-  return precision == PRECISION_F64 ? ((const double *)values)[i] : ((const float *)values)[i];
+static inline ElementType element_type_of(Precision precision) {
+  return precision == PRECISION_F64 ? ELEMENT_F64 : ELEMENT_F32;
 }
 
-static inline void real_store(void *values, Precision precision, size_t i, double value) {
-  if (precision == PRECISION_F64)
+static inline size_t element_bytes(ElementType type) {
+  return type == ELEMENT_F32 ? 4 : 8;
+}
+
+static inline const char *element_name(ElementType type) {
+  return type == ELEMENT_F32 ? "f32" : (type == ELEMENT_F64 ? "f64" : "i64");
+}
+
+// For the fields of demos, whose integers are all small enough to be exact as doubles.
+static inline double element_load(const void *values, ElementType type, size_t i) {
+  if (type == ELEMENT_F32) return ((const float *)values)[i];
+  return type == ELEMENT_F64 ? ((const double *)values)[i] : (double)((const int64_t *)values)[i];
+}
+
+static inline void element_store(void *values, ElementType type, size_t i, double value) {
+  if (type == ELEMENT_F32)
+    ((float *)values)[i] = (float)value;
+  else if (type == ELEMENT_F64)
     ((double *)values)[i] = value;
   else
-    ((float *)values)[i] = (float)value;
+    ((int64_t *)values)[i] = (int64_t)value;
 }

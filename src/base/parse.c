@@ -2,13 +2,14 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
 
-enum { LONGEST_NAME = 40, MOST_NAMES_LISTED = 16 };
+enum { LONGEST_NAME = 40, MOST_NAMES_LISTED = 24 };
 
 bool parse_integer(const char *what, const char *text, int64_t low, int64_t high, int64_t *value,
                    Error *error) {
@@ -20,6 +21,23 @@ bool parse_integer(const char *what, const char *text, int64_t low, int64_t high
   if (errno || parsed < low || parsed > high)
     return FAIL(error, STATUS_BAD_INPUT, "%s must be from %s to %s, not %s", what,
                 format_count(low).text, format_count(high).text, text);
+  *value = parsed;
+  return true;
+}
+
+bool parse_unsigned(const char *what, const char *text, uint64_t low, uint64_t high,
+                    uint64_t *value, Error *error) {
+  const char *digits = text + (*text == '-' || *text == '+');
+  if (!*digits || digits[strspn(digits, "0123456789")])
+    return FAIL(error, STATUS_BAD_INPUT, "%s takes a whole number in plain digits, not '%s'", what,
+                text);
+  errno = 0;
+  uint64_t parsed = strtoull(digits, NULL, 10);
+  const char *cause = errno ? ", which is over 64 bits" : "";
+  if (*text == '-') cause = ", which is negative";
+  if (*cause || parsed < low || parsed > high)
+    return FAIL(error, STATUS_BAD_INPUT, "%s must be from %" PRIu64 " to %" PRIu64 ", not %s%s",
+                what, low, high, text, cause);
   *value = parsed;
   return true;
 }
@@ -38,7 +56,7 @@ bool parse_number(const char *what, const char *text, double *value, Error *erro
 static bool read_side(const char **text, int *side) {
   if (!isdigit((unsigned char)**text)) return false;
   for (*side = 0; isdigit((unsigned char)**text); ++*text)
-    *side = min_int(*side * 10 + (**text - '0'), MAX_SIDE + 1);
+    *side = (int)min_int64(*side * 10LL + (**text - '0'), MAX_LENGTH + 1);
   return true;
 }
 
@@ -62,9 +80,9 @@ bool parse_extent(const char *what, const char *text, Extent *extent, Error *err
                 what, text);
   if (parsed.width == 0 || (two_sides && parsed.height == 0))
     return FAIL(error, STATUS_BAD_INPUT, "%s %s is empty: each side is at least 1", what, text);
-  if (parsed.width > MAX_SIDE || parsed.height > MAX_SIDE)
-    return FAIL(error, STATUS_BAD_INPUT, "%s %s is too large: a side is at most %s", what, text,
-                format_count(MAX_SIDE).text);
+  if (parsed.width > (parsed.height > 1 ? MAX_SIDE : MAX_LENGTH) || parsed.height > MAX_SIDE)
+    return FAIL(error, STATUS_BAD_INPUT, "%s %s is too large: a side is at most %s, and a line %s",
+                what, text, format_count(MAX_SIDE).text, format_count(MAX_LENGTH).text);
   *extent = parsed;
   return true;
 }

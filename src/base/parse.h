@@ -6,6 +6,8 @@
 
 bool parse_integer(const char *what, const char *text, int64_t low, int64_t high, int64_t *value,
                    Error *error);
+bool parse_unsigned(const char *what, const char *text, uint64_t low, uint64_t high,
+                    uint64_t *value, Error *error);
 bool parse_number(const char *what, const char *text, double *value, Error *error); // Finite.
 
 // WxH or a lone N, for which the height is left 0: its meaning is the caller's to decide.

@@ -10,6 +10,16 @@ static bool choose_precision(const char *text, Precision *precision, Error *erro
   return index >= 0;
 }
 
+static bool choose_mistake(const char *name, Settings *settings, Error *error) {
+  settings->mistake = mistake_find(name, error);
+  if (!settings->mistake) return false;
+  settings->variant = variant_with_mistake(settings->demo, settings->mistake);
+  return settings->variant ||
+         FAIL(error, STATUS_BAD_INPUT,
+              "%s cannot make the mistake %s; 'kernelglass list' shows which demos can",
+              settings->demo->name, name);
+}
+
 bool choose_settings(const Options *options, Settings *settings, Error *error) {
   if (options->operand_count > 1)
     return FAIL(error, STATUS_BAD_INPUT, "unexpected argument '%s' after the demo's name",
@@ -24,13 +34,22 @@ bool choose_settings(const Options *options, Settings *settings, Error *error) {
   }
   for (int i = 0; i < options->assignment_count; i++)
     if (!settings_assign(settings, options->assignments[i], error)) return false;
-  const char *precision = options->values[OPTION_PRECISION];
+  const char *precision = options->values[OPTION_PRECISION],
+             *mistake = options->values[OPTION_MISTAKE];
+  if (mistake && !choose_mistake(mistake, settings, error)) return false;
+  if (precision && demo->integers) return refuse_precision_for(demo, error);
   return !precision || choose_precision(precision, &settings->problem.precision, error);
 }
 
 bool choose_size(const char *text, Extent *size, Error *error) {
   if (!parse_extent("--size", text, size, error)) return false;
   if (size->height == 0) size->height = size->width;
+  return true;
+}
+
+bool choose_length(const char *text, Extent *size, Error *error) {
+  if (!parse_extent("--size", text, size, error)) return false;
+  if (size->height == 0) size->height = 1;
   return true;
 }
 
@@ -45,6 +64,7 @@ bool choose_cell(const char *text, Extent size, int *x, int *y, Error *error) {
   char first[32];
   int64_t across, down;
   parse_next_item(&rest, ",", first, sizeof first);
+  if (!rest && size.height == 1) rest = "0";
   if (!rest) return FAIL(error, STATUS_BAD_INPUT, "--cell takes X,Y, such as 14,5, not '%s'", text);
   if (!parse_integer("--cell's x", first, 0, size.width - 1, &across, error) ||
       !parse_integer("--cell's y", rest, 0, size.height - 1, &down, error))
@@ -67,17 +87,22 @@ bool choose_configuration(const Options *options, Settings *settings, Error *err
   if (!settings->variant) return false;
   if (block && settings->variant->own_shape) return refuse_block_for(settings->variant, error);
   return (!block || choose_block(block, &settings->block, error)) &&
-         (!size || choose_size(size, &settings->problem.size, error));
+         (!size || (settings->demo->is_line ? choose_length
+                                            : choose_size)(size, &settings->problem.size, error));
 }
 
 bool choose_device(const Options *options, DeviceChoice *choice, Error *error) {
   const char *text = options->values[OPTION_DEVICE];
-  return device_choice_parse(text ? text : "auto", choice, error);
+  if (!device_choice_parse(text ? text : "auto", choice, error)) return false;
+  choice->needs_kernels = options->values[OPTION_MISTAKE];
+  return true;
 }
 
 Device *open_chosen_device(DeviceChoice choice, Error *why_no_gpu, Error *error) {
   Device *device = device_open(choice, why_no_gpu, error);
-  if (device && why_no_gpu->status) note("computing on the CPU: %s", why_no_gpu->message);
+  if (device && why_no_gpu->status)
+    note("%s on the CPU: %s", choice.needs_kernels ? "emulating the kernel" : "computing",
+         why_no_gpu->message);
   return device;
 }
 

@@ -5,11 +5,13 @@
 #include "demos/settings.h"
 #include "sim/choose_device.h"
 
-// The demo that the only operand names, or the first if there is none; its scene, precision and
-// parameters. Variant, block and size are left to the command, which may take lists of them.
+// The demo that the only operand names, or the first if there is none; its scene, precision,
+// parameters and mistake. Variant, block and size are left to the command, which may take lists of
+// them.
 bool choose_settings(const Options *options, Settings *settings, Error *error);
 
 bool choose_size(const char *text, Extent *size, Error *error);
+bool choose_length(const char *text, Extent *size, Error *error); // The size of a line.
 bool choose_block(const char *text, Extent *block, Error *error);
 bool choose_cell(const char *text, Extent size, int *x, int *y, Error *error);
 // The one variant, block and size that the options name, if they do.

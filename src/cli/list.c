@@ -1,7 +1,28 @@
 // kernelglass list
+#include <inttypes.h>
+
 #include "cli/commands.h"
-#include "demos/demo.h"
+#include "demos/mistakes.h"
 #include "io/document.h"
+#include "measure/describe.h"
+
+static void print_range(const Parameter *p) {
+  if (p->whole.high)
+    printf("%" PRIu64 " by default, from %" PRIu64 " to %" PRIu64, p->whole.initial, p->whole.low,
+           p->whole.high);
+  else
+    printf("%g by default, from %g to %g", p->initial, p->low, p->high);
+}
+
+static void print_mistakes(void) {
+  printf("\nDeliberate mistakes (--mistake NAME, or M in the window)\n");
+  for (int i = 0; i < mistake_count(); i++) {
+    printf("  %-13s %s\n%15s in", mistake_at(i)->name, mistake_at(i)->summary, "");
+    for (int d = 0; d < demo_count(); d++)
+      if (variant_with_mistake(demo_at(d), mistake_at(i))) printf(" %s", demo_at(d)->name);
+    printf("\n");
+  }
+}
 
 static void print_demo(const Demo *demo) {
   printf("%s: %s\n  variants\n", demo->name, demo->summary);
@@ -13,26 +34,42 @@ static void print_demo(const Demo *demo) {
   if (demo->parameter_count) printf("  parameters\n");
   for (int i = 0; i < demo->parameter_count; i++) {
     const Parameter *p = &demo->parameters[i];
-    printf("    %-11s %s\n%16s%g by default, from %g to %g; used by", p->name, p->meaning, "",
-           p->initial, p->low, p->high);
+    printf("    %-11s %s\n%16s", p->name, p->meaning, "");
+    print_range(p);
+    printf("; used by");
     for (const Scene *scene = demo->scenes; scene < demo->scenes + demo->scene_count; scene++)
       if (scene->parameters & 1U << i) printf(" %s", scene->name);
     printf("\n");
   }
 }
 
+static json_t *describe_parameter(const Parameter *p) {
+  bool whole = p->whole.high;
+  return json_pack("{ss ss so so so}", "name", p->name, "summary", p->meaning, "default",
+                   whole ? describe_whole(p, p->whole.initial) : json_real(p->initial), "minimum",
+                   whole ? describe_whole(p, p->whole.low) : json_real(p->low), "maximum",
+                   whole ? describe_whole(p, p->whole.high) : json_real(p->high));
+}
+
+static json_t *describe_variant(const Variant *variant) {
+  json_t *mistakes = json_array();
+  for (int i = 0; i < mistake_count(); i++)
+    if (kernel_source(variant, mistake_at(i)))
+      mistakes = document_append(mistakes, json_string(mistake_at(i)->name));
+  return json_pack("{ss ss sb so}", "name", variant->name, "summary", variant->idea, "takes_block",
+                   !variant->own_shape, "mistakes", mistakes);
+}
+
 static json_t *describe_demo(const Demo *demo) {
   json_t *variants = json_array(), *scenes = json_array(), *parameters = json_array();
   for (const Variant *v = demo->variants; v < demo->variants + demo->variant_count; v++)
-    variants = document_append(variants, json_pack("{ss ss sb}", "name", v->name, "summary",
-                                                   v->idea, "takes_block", !v->own_shape));
+    variants = document_append(variants, describe_variant(v));
   for (const Scene *s = demo->scenes; s < demo->scenes + demo->scene_count; s++)
     scenes = document_append(scenes, json_pack("{ss ss}", "name", s->name, "summary", s->summary));
   for (const Parameter *p = demo->parameters; p < demo->parameters + demo->parameter_count; p++)
-    parameters = document_append(parameters, json_pack("{ss ss sf sf sf}", "name", p->name,
-                                                       "summary", p->meaning, "default", p->initial,
-                                                       "minimum", p->low, "maximum", p->high));
-  return json_pack("{ss ss so so so}", "name", demo->name, "summary", demo->summary, "variants",
+    parameters = document_append(parameters, describe_parameter(p));
+  return json_pack("{ss ss si sb so so so}", "name", demo->name, "summary", demo->summary,
+                   "dimensions", demo->is_line ? 1 : 2, "integers", demo->integers, "variants",
                    variants, "scenes", scenes, "parameters", parameters);
 }
 
@@ -45,6 +82,7 @@ bool command_list(const Options *options, Error *error) {
       printf("%s", i ? "\n" : "");
       print_demo(demo_at(i));
     }
+    print_mistakes();
     return true;
   }
   json_t *demos = json_array();

@@ -25,13 +25,14 @@ static const struct {
   int commands;
   const char *help;
 } table[OPTION_COUNT] = {
-    [OPTION_DEVICE] = {"--device", "NAME", DEMO, "auto, cuda, cuda:N or cpu (auto)"},
-    [OPTION_VARIANT] = {"--variant", "NAME", DEMO, "the kernel: naive, shared, tuned"},
-    [OPTION_BLOCK] = {"--block", "WxH", DEMO, "threads per block (32x8); N is Nx1"},
-    [OPTION_SIZE] = {"--size", "WxH", DEMO | COMPARE, "cells; N is NxN"},
+    [OPTION_DEVICE] = {"--device", "NAME", DEMO, "auto, cuda, cuda:N, cpu or emulate (auto)"},
+    [OPTION_VARIANT] = {"--variant", "NAME", DEMO, "the kernel: naive, shared, tuned, ..."},
+    [OPTION_BLOCK] = {"--block", "WxH", DEMO, "threads per block (32x8; 256 in 1D); N is Nx1"},
+    [OPTION_SIZE] = {"--size", "WxH", DEMO | COMPARE, "cells; N is NxN, or N in 1D"},
     [OPTION_PRECISION] = {"--precision", "f32|f64", DEMO, "f32 unless the scene says otherwise"},
     [OPTION_SCENE] = {"--scene", "NAME", DEMO, "the starting state"},
     [OPTION_SET] = {"--set", "NAME=VALUE", DEMO, "a parameter of the demo; may be repeated"},
+    [OPTION_MISTAKE] = {"--mistake", "NAME", RUN | BENCH, "run a faulty kernel; 'list' names them"},
     [OPTION_HEADLESS] = {"--headless", NULL, RUN, "run without a window"},
     [OPTION_STEPS] = {"--steps", "N", RUN, "stop after N steps"},
     [OPTION_STEPS_PER_FRAME] = {"--steps-per-frame", "K", RUN, "frame k holds k*K steps"},

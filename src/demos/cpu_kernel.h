@@ -7,8 +7,10 @@
 // One copy of the function for each instruction set, chosen when the program starts.
 #if defined(__x86_64__) && defined(__GLIBC__)
 #define VECTORISED __attribute__((target_clones("avx512f", "fma", "default")))
+#define VECTORISED_INTEGERS __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define VECTORISED
+#define VECTORISED_INTEGERS
 #endif
 
 static inline Plan plan_single_step(const Launch *launch) {
@@ -17,16 +19,16 @@ static inline Plan plan_single_step(const Launch *launch) {
 
 #define EXPORT_CPU_KERNEL(name, plan, run) const Kernel WITH_PRECISION(name) = {#name, plan, run}
 
-typedef void RowTotals(const Launch *launch, int y, double totals[TOTALS]);
+typedef void PieceTotals(const Launch *launch, Piece piece, double totals[TOTALS]);
 
-// Rows are dealt to slots, not to threads, so the result does not depend on the thread count.
-static inline void total_rows(const Launch *launch, RowTotals *add_row) {
+// Pieces are dealt to slots, not to threads, so the result does not depend on the thread count.
+static inline void total_pieces(const Launch *launch, PieceTotals *add_piece) {
   Totals *totals = launch->out[0];
 #pragma omp parallel for schedule(static, 8)
   for (int slot = 0; slot < TOTALS_SLOTS; slot++) {
     double own[TOTALS] = {0};
-    for (int y = slot; y < launch->size.height; y += TOTALS_SLOTS)
-      add_row(launch, y, own);
+    for (int64_t i = slot; piece_of(launch->size, i).y < launch->size.height; i += TOTALS_SLOTS)
+      add_piece(launch, piece_of(launch->size, i), own);
     for (int i = 0; i < TOTALS; i++)
       totals->slot[slot][i] = own[i];
   }

@@ -1,8 +1,11 @@
 // Five-point stencils on the CPU. Each thread streams down a tile and keeps three rows of every
 // time level in its cache, so a pass of several steps crosses memory, and meets a barrier, once.
 //
-// Define MIRROR_EDGES and `update(centre, around, coefficient)` before including this.
+// Define MIRROR_EDGES, SECOND_ORDER and `update(centre, before, around, coefficient)` before
+// including this. Only a scheme of second order in time has a `before`, which is buffer 2.
 #pragma once
+
+#include <string.h>
 
 #include "demos/cpu_kernel.h"
 
@@ -16,12 +19,12 @@ enum {
 
 // The rows that one row of the next level is made from. Each starts at the tile's first column.
 typedef struct Rows {
-  const real *north, *centre, *south, *coefficient;
+  const real *north, *centre, *south, *coefficient, *before;
 } Rows;
 
 HOST_DEVICE real update_cell(Rows rows, int x, real west, real east) {
-  return update(rows.centre[x], (west + rows.north[x]) + (east + rows.south[x]),
-                rows.coefficient[x]);
+  return update(rows.centre[x], SECOND_ORDER ? rows.before[x] : 0,
+                (west + rows.north[x]) + (east + rows.south[x]), rows.coefficient[x]);
 }
 
 HOST_DEVICE void update_run(real *restrict next, Rows rows, int first, int count) {
@@ -68,7 +71,7 @@ HOST_DEVICE const real *level_row(const Tile *tile, int level, int y) {
     y = y < 0 ? 1 : size.height - 2;
   }
   if (level > 0) return tile->levels[level - 1][y % 3];
-  return (const real *)tile->launch->in[0] + extent_index(size, tile->left, y);
+  return (const real *)tile->launch->in[level < 0 ? 2 : 0] + extent_index(size, tile->left, y);
 }
 
 VECTORISED static void run_tile(const Launch *launch, Rect own) {
@@ -84,7 +87,11 @@ VECTORISED static void run_tile(const Launch *launch, Rect own) {
       if (y < max_int(own.y - overlap, 0) || y >= size.height) continue;
       size_t start = extent_index(size, tile.left, y);
       Rows rows = {level_row(&tile, level - 1, y - 1), level_row(&tile, level - 1, y),
-                   level_row(&tile, level - 1, y + 1), (const real *)launch->in[1] + start};
+                   level_row(&tile, level - 1, y + 1), (const real *)launch->in[1] + start,
+                   SECOND_ORDER ? level_row(&tile, level - 2, y) : NULL};
+      if (SECOND_ORDER && !overlap)
+        memcpy((real *)launch->out[2] + extent_index(size, own.x, y),
+               rows.centre + own.x - tile.left, (size_t)own.width * sizeof(real));
       real *next = overlap ? tile.levels[level - 1][y % 3] : (real *)launch->out[0] + start;
       update_row(next, rows, max_int(own.x - overlap, 0) - tile.left,
                  min_int(own.x + own.width + overlap, size.width) - tile.left, -tile.left,

@@ -4,21 +4,25 @@
 
 #include "base/colour_map.h"
 #include "base/error.h"
+#include "demos/exhibit.h"
 #include "device/kernel.h"
 #include "kernels/field/jobs.h"
 
 enum {
   MAX_VARIANTS = 8,
   MAX_STAMPS = 12,
-  // Sources move after this many steps. It is a multiple of every kernel's steps per pass.
+  // Sources move after this many steps, unless their scene says otherwise. It is a multiple of
+  // every kernel's steps per pass.
   SOURCE_MOVE_STEPS = 256,
 };
 
 // The numbers that a scene is built from.
 typedef struct Problem {
-  Extent size;
+  Extent size; // What the threads cover.
   Precision precision;
+  int operation; // From the scene.
   double parameters[MAX_PARAMETERS];
+  uint64_t integers[MAX_PARAMETERS];
 } Problem;
 
 // One computation in its CUDA and its CPU form.
@@ -32,7 +36,9 @@ typedef struct Routine {
   { &name##_f32, &name##_f64 }
 
 typedef enum BufferRole {
-  BUFFER_STATE,  // Read and rewritten by each step, so it is kept twice.
+  BUFFER_STATE, // Read and rewritten by each step, so it is kept twice.
+  // Buffer 0 one step earlier. A kernel of one step a pass leaves it alone: the buffers turn round.
+  BUFFER_PREVIOUS,
   BUFFER_INPUT,  // Only read.
   BUFFER_OUTPUT, // Only written.
 } BufferRole;
@@ -40,24 +46,44 @@ typedef enum BufferRole {
 typedef struct BufferSpec {
   const char *name;
   BufferRole role;
-  double random_low, random_high; // Values that are safe to verify with.
+  double random_low, random_high;          // Values that are safe to verify with.
+  Extent (*shape)(const Problem *problem); // NULL if it has the problem's size,
+  bool turned;                             // or that size with rows and columns swapped.
 } BufferSpec;
 
 typedef struct Parameter {
   const char *name, *meaning;
   double initial, low, high;
   const char *why_high; // Why it may not be larger; optional.
+  struct {
+    uint64_t initial, low, high;
+  } whole; // Used instead, and kept in Problem.integers, if `high` is set here.
 } Parameter;
+
+typedef enum Memory { MEMORY_PLAIN, MEMORY_MANAGED, MEMORY_TEXTURE } Memory;
+
+// Somebody else's code for the same work, loaded only if it is installed.
+typedef struct Library {
+  void *(*open)(Error *error); // Its absence is STATUS_BAD_INPUT.
+  void (*close)(void *library);
+  const Kernel *kernels[PRECISION_COUNT];
+} Library;
+
+// Refuses a step that cannot be computed well with these settings.
+typedef bool StepCheck(const Problem *problem, int64_t step, Error *error);
 
 typedef struct Variant {
   const char *name;
   const char *idea; // One sentence, true on any card.
   const char *kernel;
   bool own_shape; // It chooses its own blocks.
-  // Per computed cell, step and repeat (a kernel with its own shape has no repeats), as Nsight
-  // Compute counts them on sm_90. They feed the model only; bench/instructions.py prints the
-  // current ones.
+  // Per computed cell, step and repeat, as Nsight Compute counts them on sm_90. They feed the model
+  // only; bench/instructions.py prints the current ones.
   double instructions[PRECISION_COUNT];
+  bool skips_repeats; // It does away with the plain kernel's inner loop.
+  Memory memory;
+  StepCheck *check;       // Optional.
+  const Library *library; // In place of `kernel`.
 } Variant;
 
 typedef struct Scene {
@@ -65,41 +91,64 @@ typedef struct Scene {
   Extent size;         // Its own default, if it has one.
   Precision precision; // Its default.
   unsigned parameters; // Bit i is set if it uses the demo's parameter i.
+  int operation;
   // The starting value of each buffer at one cell. NULL if all start at zero.
   void (*start)(const Problem *problem, int x, int y, double values[MAX_BUFFERS]);
-  // The moving sources as they stand at a multiple of SOURCE_MOVE_STEPS. Returns their count. One
-  // that adds to a buffer is taken off it again when it moves on. Optional.
+  // The moving sources as they stand at a multiple of their steps. Returns their count. Optional.
   int (*sources)(const Problem *problem, int64_t step, Stamp stamps[MAX_STAMPS]);
+  int (*source_steps)(const Problem *problem); // Optional.
+  // Fills in the right answer where mathematics gives it. Optional.
+  bool (*exact)(const Problem *problem, int64_t step, double *field, Error *error);
+  // For an iteration that the window plays at a fixed speed, and starts again. Both optional.
+  double (*steps_per_second)(const Problem *problem);
+  int64_t (*loop_steps)(const Problem *problem);
   ColourScale (*scale)(const Problem *problem);
   int contours;  // Lines that the window draws over the scale.
   bool outlines; // The window outlines the regions of buffer 1.
 } Scene;
 
-// For a demo whose every step stands alone, and which the window plays at a fixed speed.
+// For a demo whose every step is computed from its time, and which the window plays.
 typedef struct Playback {
   int step_parameter; // The parameter that holds the time per step.
   double speed;       // Time per second.
   double loop_time;
-  // Refuses a step that cannot be computed well with these settings.
-  bool (*check_step)(const Problem *problem, int64_t step, Error *error);
+  StepCheck *check_step;
 } Playback;
 
 // What one step must do at least, per cell.
 typedef struct Work {
-  double bytes, operations;
-  double repeats; // The turns of a plain kernel's inner loop; 1 if it has none.
+  double bytes, operations; // The operations are those in floating point.
+  double repeats;           // The turns of a plain kernel's inner loop; 1 if it has none.
+  double cells;             // 0 for those of the problem's size.
+  double diverged;          // The share of a plain kernel's lanes that wait for others; modelled.
 } Work;
 
 // The plain answer, in doubles on the host: takes the buffers to their values after `steps` steps.
 typedef bool Reference(const Problem *problem, double *const buffers[MAX_BUFFERS], int64_t steps,
                        Error *error);
 
+// For a demo whose work is set by a parameter instead of a size.
+typedef struct Scaling {
+  const char *cell;                                   // What its rates count as one cell.
+  void (*cut_short)(Problem *problem, double share);  // For a trial, whose result is not used.
+  void (*randomise)(Problem *problem, uint64_t seed); // To verify with, at about the same cost.
+  // Problems of growing cost, and the axis that they lie evenly along.
+  void (*example)(Problem *problem, int index);
+  int example_count;
+  double first, last;
+  const char *axis;
+} Scaling;
+
 typedef struct Demo {
   const char *name, *title, *summary;
   const char *formula; // One step, for the overlay.
   const char *unit;    // Of the field; may be empty.
+  bool is_line;        // One row of cells, and of threads.
+  bool integers;       // Its field holds 64-bit integers, and it has no precision.
   int least_side;
   Extent size;                       // The default without a window.
+  Extent window_sizes[DEVICE_KINDS]; // 0 for the usual ones.
+  Extent window_block;               // Likewise.
   Extent bench_size, cpu_bench_size; // The defaults for timing.
 
   const BufferSpec *buffers; // The first is the field that is shown and saved.
@@ -108,19 +157,32 @@ typedef struct Demo {
   int parameter_count;
   const Scene *scenes; // The first is the default.
   int scene_count;
-  const Variant *variants; // From plainest to fastest.
+  const Variant *variants; // From plainest to tuned, then any that lie off that ladder.
   int variant_count;
+  const Variant *rival; // A library's, timed beside them. Optional.
 
   const Kernel *cpu[PRECISION_COUNT];
   Reference *reference;
   double tolerance[PRECISION_COUNT];      // As a share of the field's peak.
   double (*peak)(const Problem *problem); // Where the peak is fixed; optional.
   Work (*work)(const Problem *problem, int64_t step);
+  bool rated_by_operations; // Instead of bytes.
+  const Scaling *scaling;   // Optional.
 
-  const Playback *playback; // NULL for a demo that iterates.
-  const Routine *residual;  // Leaves the squared norms of residual, source and field. Optional.
+  // A demo with neither of these iterates.
+  const Playback *playback;
+  bool one_shot; // Every step gives the same result from the same inputs.
+  int before;    // The input that a one-shot demo shows at step 0; 0 for a blank field.
+
+  const Routine *residual; // Leaves the squared norms of residual, source and field. Optional.
+  double residual_floor;   // In machine epsilons of the field.
   // Turns a stroke of the mouse into stamps and returns their count. Optional.
   int (*brush)(const Problem *problem, Stamp stroke, bool erase, Stamp stamps[MAX_STAMPS]);
+
+  Exhibit exhibits[MAX_CHARTS]; // Charts on the stage, from the top.
+  // What a headless run has to say about its result. Optional.
+  void (*narrate)(const Evidence *evidence, FILE *stream);
+  bool logs_arrivals; // Its kernels take Launch.arrivals.
 } Demo;
 
 #define LIST(field, array) .field##s = (array), .field##_count = COUNT_OF(array)
@@ -131,6 +193,16 @@ int demo_count(void);
 const Demo *demo_at(int index);
 int demo_index(const Demo *demo);
 const Demo *demo_find(const char *name, Error *error);
+
+static inline bool demo_iterates(const Demo *demo) {
+  return !demo->playback && !demo->one_shot;
+}
+
+static inline bool demo_exhibits(const Demo *demo, ExhibitKind kind) {
+  for (int i = 0; i < MAX_CHARTS; i++)
+    if (demo->exhibits[i].kind == kind) return true;
+  return false;
+}
 
 // The routines that all demos share.
 extern const Routine colour_routine, stamp_routine, noise_routine, difference_routine;

@@ -6,7 +6,16 @@
 #define DEMOS(DEMO)                                                                                \
   DEMO(heat)                                                                                       \
   DEMO(jacobi)                                                                                     \
-  DEMO(pulse)
+  DEMO(pulse)                                                                                      \
+  DEMO(wave)                                                                                       \
+  DEMO(threads)                                                                                    \
+  DEMO(saxpy)                                                                                      \
+  DEMO(copy)                                                                                       \
+  DEMO(transpose)                                                                                  \
+  DEMO(matmul)                                                                                     \
+  DEMO(jacobi1d)                                                                                   \
+  DEMO(collatz)                                                                                    \
+  DEMO(primes)
 
 #define DECLARE(name) extern const Demo name##_demo;
 #define ENTRY(name) {#name, &name##_demo},
@@ -51,6 +60,6 @@ const Routine noise_routine = {"field/noise", CPU_KERNEL(noise_cpu)};
 const Routine difference_routine = {"field/difference", CPU_KERNEL(difference_cpu)};
 
 const Kernel *routine_kernel(const Routine *routine, DeviceKind device, Precision precision) {
-  return device == DEVICE_CPU ? routine->cpu[precision]
-                              : cuda_kernel_find(routine->cuda, precision);
+  return device != DEVICE_CUDA ? routine->cpu[precision]
+                               : cuda_kernel_find(routine->cuda, precision);
 }

@@ -1,5 +1,6 @@
 #include "demos/settings.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/parse.h"
@@ -7,8 +8,11 @@
 
 Settings settings_default(const Demo *demo) {
   Settings settings = {.demo = demo, .variant = demo->variants, .block = {32, 8}};
-  for (int i = 0; i < demo->parameter_count; i++)
+  if (demo->is_line) settings.block = (Extent){256, 1};
+  for (int i = 0; i < demo->parameter_count; i++) {
     settings.problem.parameters[i] = demo->parameters[i].initial;
+    settings.problem.integers[i] = demo->parameters[i].whole.initial;
+  }
   settings_use_scene(&settings, demo->scenes);
   return settings;
 }
@@ -17,6 +21,23 @@ void settings_use_scene(Settings *settings, const Scene *scene) {
   settings->scene = scene;
   settings->problem.size = scene->size.width ? scene->size : settings->demo->size;
   settings->problem.precision = scene->precision;
+  settings->problem.operation = scene->operation;
+}
+
+Extent window_size(const Settings *settings, DeviceKind device) {
+  if (settings->scene->size.width) return settings->scene->size;
+  if (settings->demo->window_sizes[device].width) return settings->demo->window_sizes[device];
+  return device == DEVICE_CUDA ? (Extent){1024, 1024} : (Extent){256, 256};
+}
+
+Extent bench_size(const Demo *demo, DeviceKind device) {
+  if (device != DEVICE_EMULATE)
+    return device == DEVICE_CPU ? demo->cpu_bench_size : demo->bench_size;
+  if (demo->scaling) return demo->bench_size;
+  // Emulated threads are slow, the more so if each has a long loop.
+  Settings usual = settings_default(demo);
+  int side = work_of(&usual, 1).repeats > 1 ? 32 : 256;
+  return demo->is_line ? (Extent){side * side, 1} : (Extent){side, side};
 }
 
 static Label kind_of(const Demo *demo, const char *kind) {
@@ -36,8 +57,21 @@ const Variant *variant_find(const Demo *demo, const char *name, Error *error) {
   return index < 0 ? NULL : &demo->variants[index];
 }
 
-const Variant *variant_fastest(const Demo *demo) {
-  return &demo->variants[demo->variant_count - 1];
+const Variant *variant_fastest(const Demo *demo, DeviceKind device) {
+  Error none;
+  const Variant *tuned = device == DEVICE_EMULATE ? NULL : variant_find(demo, "tuned", &none);
+  return tuned ? tuned : demo->variants;
+}
+
+static bool parse_parameter(const Parameter *parameter, const char *text, double *value,
+                            Error *error) {
+  if (!parse_number(parameter->name, text, value, error)) return false;
+  if (*value >= parameter->low && *value <= parameter->high) return true;
+  error_set(error, STATUS_BAD_INPUT, "%s must be from %g to %g, not %s", parameter->name,
+            parameter->low, parameter->high, text);
+  if (*value > parameter->high && parameter->why_high)
+    TEXT_ADD(error->message, ": %s", parameter->why_high);
+  return false;
 }
 
 bool settings_assign(Settings *settings, const char *assignment, Error *error) {
@@ -48,32 +82,118 @@ bool settings_assign(Settings *settings, const char *assignment, Error *error) {
   if (!text) return FAIL(error, STATUS_BAD_INPUT, "--set takes NAME=VALUE, not '%s'", assignment);
   int index = PARSE_NAME(kind_of(demo, "parameter").text, name, demo->parameters,
                          demo->parameter_count, error);
-  double value;
-  if (index < 0 || !parse_number(name, text, &value, error)) return false;
-
+  if (index < 0) return false;
   const Parameter *parameter = &demo->parameters[index];
-  if (value < parameter->low || value > parameter->high) {
-    error_set(error, STATUS_BAD_INPUT, "%s must be from %g to %g, not %s", name, parameter->low,
-              parameter->high, text);
-    if (value > parameter->high && parameter->why_high)
-      TEXT_ADD(error->message, ": %s", parameter->why_high);
+  Problem changed = settings->problem;
+  if (!(parameter->whole.high
+            ? parse_unsigned(name, text, parameter->whole.low, parameter->whole.high,
+                             &changed.integers[index], error)
+            : parse_parameter(parameter, text, &changed.parameters[index], error)))
     return false;
-  }
   if (!(settings->scene->parameters & 1U << index))
     return FAIL(error, STATUS_BAD_INPUT,
                 "scene '%s' does not use %s; 'kernelglass list' shows which scenes do",
                 settings->scene->name, name);
-  settings->problem.parameters[index] = value;
+  settings->problem = changed;
   return true;
 }
 
 bool settings_check(const Settings *settings, int64_t step, Error *error) {
   const Demo *demo = settings->demo;
   Extent size = settings->problem.size;
+  if (demo->scaling && extent_area(size) != 1)
+    return FAIL(error, STATUS_BAD_INPUT,
+                "%s has one cell and no other size; --set %s= sets its work", demo->name,
+                demo->parameters->name);
+  if (demo->is_line && size.height != 1)
+    return FAIL(error, STATUS_BAD_INPUT,
+                "%s is one line of cells, so its size is one number, not %s", demo->name,
+                format_extent(size).text);
   if (min_int(size.width, size.height) < demo->least_side)
     return FAIL(error, STATUS_BAD_INPUT, "%s needs at least %d cells a side, not %s", demo->name,
                 demo->least_side, format_extent(size).text);
-  if (max_int(size.width, size.height) > MAX_SIDE)
-    return FAIL(error, STATUS_BAD_INPUT, "a side is at most %s cells", format_count(MAX_SIDE).text);
-  return !demo->playback || demo->playback->check_step(&settings->problem, step, error);
+  int most = demo->is_line ? MAX_LENGTH : MAX_SIDE;
+  if (max_int(size.width, size.height) > most)
+    return FAIL(error, STATUS_BAD_INPUT, "%s is too large: a side is at most %s cells",
+                format_extent(size).text, format_count(most).text);
+  if (demo->is_line && settings->block.height != 1)
+    return FAIL(error, STATUS_BAD_INPUT,
+                "%s is one line of cells, so its blocks are one thread high", demo->name);
+  if (settings->mistake && !kernel_source(settings->variant, settings->mistake))
+    return FAIL(error, STATUS_BAD_INPUT, "%s %s cannot make the mistake %s", demo->name,
+                settings->variant->name, settings->mistake->name);
+  return (!demo->playback || demo->playback->check_step(&settings->problem, step, error)) &&
+         (!settings->variant->check || settings->variant->check(&settings->problem, step, error));
+}
+
+bool refuse_precision_for(const Demo *demo, Error *error) {
+  return FAIL(error, STATUS_BAD_INPUT,
+              "%s computes in 64-bit integers, so it has no precision to choose", demo->name);
+}
+
+bool problems_equal(const Problem *a, const Problem *b) {
+  bool equal = extent_equal(a->size, b->size) && a->precision == b->precision;
+  for (int i = 0; i < MAX_PARAMETERS; i++)
+    equal &= a->parameters[i] == b->parameters[i] && a->integers[i] == b->integers[i];
+  return equal;
+}
+
+bool same_work(const Settings *a, const Settings *b) {
+  return a->scene == b->scene && problems_equal(&a->problem, &b->problem);
+}
+
+bool same_launch(const Settings *a, const Settings *b) {
+  return same_work(a, b) && a->variant == b->variant && a->mistake == b->mistake &&
+         extent_equal(a->block, b->block);
+}
+
+Extent buffer_size(const Settings *settings, int buffer) {
+  const BufferSpec *spec = &settings->demo->buffers[buffer];
+  if (spec->shape) return spec->shape(&settings->problem);
+  return spec->turned ? extent_turned(settings->problem.size) : settings->problem.size;
+}
+
+ElementType buffer_type(const Settings *settings, int buffer) {
+  return settings->demo->integers ? ELEMENT_I64 : element_type_of(settings->problem.precision);
+}
+
+size_t buffer_bytes(const Settings *settings, int buffer) {
+  return extent_area(buffer_size(settings, buffer)) * element_bytes(buffer_type(settings, buffer));
+}
+
+Work work_of(const Settings *settings, int64_t step) {
+  Work work = settings->demo->work(&settings->problem, step);
+  if (work.cells == 0) work.cells = (double)extent_area(settings->problem.size);
+  return work;
+}
+
+int source_steps(const Settings *settings) {
+  const Scene *scene = settings->scene;
+  return scene->source_steps ? scene->source_steps(&settings->problem) : SOURCE_MOVE_STEPS;
+}
+
+Launch launch_of(const Settings *settings, int64_t step) {
+  return (Launch){.size = settings->problem.size,
+                  .block = settings->block,
+                  .steps = 1,
+                  .step = step,
+                  .parameters = settings->problem.parameters,
+                  .integers = settings->problem.integers,
+                  .operation = settings->problem.operation,
+                  .faulty = settings->mistake};
+}
+
+Settings settings_shrunk(const Settings *settings, int divisor) {
+  const Demo *demo = settings->demo;
+  Settings smaller = *settings;
+  Extent *size = &smaller.problem.size, least = {demo->least_side, demo->least_side};
+  // A grid that is rounded down must keep one block.
+  if (settings->mistake && settings->mistake->rounds_down)
+    least = (Extent){min_int(size->width, max_int(least.width, settings->block.width)),
+                     min_int(size->height, max_int(least.height, settings->block.height))};
+  if (demo->scaling && divisor > 1) demo->scaling->cut_short(&smaller.problem, pow(divisor, -2));
+  if (demo->is_line) size->width /= divisor;
+  *size = (Extent){max_int(size->width / divisor, least.width),
+                   max_int(size->height / divisor, least.height)};
+  return smaller;
 }

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "demos/demo.h"
+#include "demos/mistakes.h"
 
 typedef struct Settings {
   const Demo *demo;
   const Scene *scene;
   const Variant *variant;
-  Extent block; // Kept, but not used, while the variant chooses its own.
+  const Mistake *mistake; // NULL for none.
+  Extent block;           // Kept, but not used, while the variant chooses its own.
   Problem problem;
 } Settings;
 
@@ -15,13 +17,34 @@ typedef struct Settings {
 Settings settings_default(const Demo *demo);
 // Takes the scene's default size and precision too.
 void settings_use_scene(Settings *settings, const Scene *scene);
+// The size that a window starts at, unless the user has a wish.
+Extent window_size(const Settings *settings, DeviceKind device);
+Extent bench_size(const Demo *demo, DeviceKind device);
 
 const Scene *scene_find(const Demo *demo, const char *name, Error *error);
 const Variant *variant_find(const Demo *demo, const char *name, Error *error);
-const Variant *variant_fastest(const Demo *demo);
+// The tuned one, or the plainest where there is none or the device cannot run it.
+const Variant *variant_fastest(const Demo *demo, DeviceKind device);
 
 // From NAME=VALUE.
 bool settings_assign(Settings *settings, const char *assignment, Error *error);
 
 // Whether the demo can compute `step` at this size with these parameters.
 bool settings_check(const Settings *settings, int64_t step, Error *error);
+
+bool refuse_precision_for(const Demo *demo, Error *error); // Always false.
+
+bool problems_equal(const Problem *a, const Problem *b);
+// The same scene and problem; and the same kernel and block as well.
+bool same_work(const Settings *a, const Settings *b);
+bool same_launch(const Settings *a, const Settings *b);
+
+Extent buffer_size(const Settings *settings, int buffer);
+ElementType buffer_type(const Settings *settings, int buffer);
+size_t buffer_bytes(const Settings *settings, int buffer);
+Work work_of(const Settings *settings, int64_t step); // With its cells filled in.
+int source_steps(const Settings *settings);
+// A pass of one step, with no buffers and no device.
+Launch launch_of(const Settings *settings, int64_t step);
+// About 1/divisor² of the cells, in the same geometry.
+Settings settings_shrunk(const Settings *settings, int divisor);

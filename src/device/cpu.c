@@ -12,6 +12,7 @@ enum { ALIGNMENT = 64, COPY_CHUNK = 1 << 20 };
 
 typedef struct CpuDevice {
   Device device;
+  DeviceOps ops;
   double marks[MARK_COUNT];
 } CpuDevice;
 
@@ -81,6 +82,7 @@ static const DeviceOps cpu_ops = {
     .close = cpu_close,
     .free_bytes = cpu_free_bytes,
     .allocate = cpu_allocate,
+    .allocate_managed = cpu_allocate,
     .release = cpu_release,
     .allocate_pinned = cpu_allocate,
     .release_pinned = cpu_release,
@@ -94,10 +96,15 @@ static const DeviceOps cpu_ops = {
     .seconds_between = cpu_seconds_between,
 };
 
+DeviceOps *cpu_device_ops(Device *cpu) {
+  return &((CpuDevice *)cpu)->ops;
+}
+
 Device *cpu_device_open(Error *error) {
   CpuDevice *cpu = allocate_zeroed(1, sizeof *cpu, error);
   if (!cpu) return NULL;
-  cpu->device.ops = &cpu_ops;
+  cpu->ops = cpu_ops;
+  cpu->device.ops = &cpu->ops;
   cpu->device.facts = (DeviceFacts){
       .kind = DEVICE_CPU,
       .processors = omp_get_max_threads(),

@@ -82,6 +82,30 @@ static void *cuda_allocate(Device *device, size_t bytes, Error *error) {
   return NULL;
 }
 
+static void *cuda_allocate_managed(Device *device, size_t bytes, Error *error) {
+  void *memory = NULL;
+  return succeeded(device, cudaMallocManaged(&memory, bytes, cudaMemAttachGlobal),
+                   "allocating unified memory", error)
+             ? memory
+             : NULL;
+}
+
+static bool cuda_create_texture(Device *device, void *floats, size_t bytes,
+                                unsigned long long *texture, Error *error) {
+  struct cudaResourceDesc resource = {
+      .resType = cudaResourceTypeLinear,
+      .res.linear = {floats, {.x = 32, .f = cudaChannelFormatKindFloat}, bytes}};
+  struct cudaTextureDesc reading = {.readMode = cudaReadModeElementType};
+  return succeeded(device, cudaCreateTextureObject(texture, &resource, &reading, NULL),
+                   "creating a texture", error);
+}
+
+// Unlike cudaFree, destroying a texture does not wait for the kernels that still read it.
+static void cuda_release_texture(Device *device, unsigned long long texture) {
+  tolerate(cudaStreamSynchronize(device->stream));
+  tolerate(cudaDestroyTextureObject(texture));
+}
+
 static void *cuda_allocate_pinned(Device *device, size_t bytes, Error *error) {
   void *memory = NULL;
   return succeeded(device, cudaMallocHost(&memory, bytes), "pinning memory", error) ? memory : NULL;
@@ -114,7 +138,7 @@ static bool cuda_prepare(Device *device, const Plan *plan, KernelFacts *facts, E
   *facts = (KernelFacts){.registers = attributes.numRegs,
                          .max_threads_per_block = attributes.maxThreadsPerBlock,
                          .static_shared_bytes = attributes.sharedSizeBytes};
-  size_t shared = plan->shared_bytes + attributes.sharedSizeBytes;
+  size_t shared = all_shared_bytes(plan, facts);
   // Past the card's limit there is nothing to grant; check_plan explains that.
   if (shared <= DEFAULT_SHARED_LIMIT || shared > device->facts.max_shared_per_block) return true;
   return succeeded(device,
@@ -197,7 +221,10 @@ static const DeviceOps cuda_ops = {
     .close = cuda_close,
     .free_bytes = cuda_free_bytes,
     .allocate = cuda_allocate,
+    .allocate_managed = cuda_allocate_managed,
     .release = cuda_release,
+    .create_texture = cuda_create_texture,
+    .release_texture = cuda_release_texture,
     .allocate_pinned = cuda_allocate_pinned,
     .release_pinned = cuda_release_pinned,
     .upload = cuda_transfer,

@@ -9,7 +9,12 @@ void device_close(Device *device) {
 bool device_launch(Device *device, const Kernel *kernel, Launch launch, Error *error) {
   launch.device = &device->facts;
   launch.stream = device->stream;
-  return device->ops->launch(device, kernel, &launch, error);
+  Error failure;
+  failure.status = STATUS_OK;
+  launch.failure = &failure;
+  if (!device->ops->launch(device, kernel, &launch, error)) return false;
+  if (failure.status) *error = failure;
+  return !failure.status;
 }
 
 Recording *device_record(Device *device, const Kernel *kernel, const Launch *launches, int count,
@@ -42,7 +47,8 @@ bool device_wait(Device *device, Error *error) {
 }
 
 const char *device_kind_name(DeviceKind kind) {
-  return kind == DEVICE_CUDA ? "cuda" : "cpu";
+  static const char *const names[DEVICE_KINDS] = {"cpu", "cuda", "emulate"};
+  return names[kind];
 }
 
 bool check_block(const DeviceFacts *device, Extent block, Error *error) {
@@ -63,12 +69,16 @@ bool check_plan(const DeviceFacts *device, const Plan *plan, const KernelFacts *
                 "limits a block to %d",
                 block.text, extent_area(plan->block), kernel->registers,
                 kernel->max_threads_per_block);
-  size_t shared = plan->shared_bytes + kernel->static_shared_bytes;
+  size_t shared = all_shared_bytes(plan, kernel);
   if (shared > device->max_shared_per_block)
     return FAIL(error, STATUS_BAD_INPUT,
                 "a %s block needs %s of shared memory, and the limit is %s per block", block.text,
                 format_bytes((double)shared).text,
                 format_bytes((double)device->max_shared_per_block).text);
+  if (extent_area(plan->grid) == 0)
+    return FAIL(error, STATUS_BAD_INPUT,
+                "rounded down, a grid of %s blocks has no block at all; use a smaller block",
+                block.text);
   if (plan->grid.height > device->max_grid.height)
     return FAIL(error, STATUS_BAD_INPUT,
                 "%s blocks need a grid %s blocks high, and the limit is %s; use a taller block",

@@ -17,7 +17,13 @@ typedef struct DeviceOps {
   bool (*free_bytes)(Device *device, size_t *bytes, Error *error);
   // Zeroed. Running out of memory is STATUS_BAD_INPUT and leaves the device usable.
   void *(*allocate)(Device *device, size_t bytes, Error *error);
+  // Unified memory, which host and device can both touch. Not zeroed, since that would move it.
+  void *(*allocate_managed)(Device *device, size_t bytes, Error *error);
   void (*release)(Device *device, void *memory); // Accepts NULL.
+  // A texture object over floats in the device's memory. NULL on a device that has none.
+  bool (*create_texture)(Device *device, void *floats, size_t bytes, unsigned long long *texture,
+                         Error *error);
+  void (*release_texture)(Device *device, unsigned long long texture);
   // Host memory that the device copies to at full speed.
   void *(*allocate_pinned)(Device *device, size_t bytes, Error *error);
   void (*release_pinned)(Device *device, void *memory);
@@ -51,11 +57,12 @@ struct Device {
 };
 
 Device *cpu_device_open(Error *error);
+DeviceOps *cpu_device_ops(Device *cpu); // Its own table, for a device that is built on it.
 // Fails with the reason, and its remedy, if there is no such card or no driver for it.
 Device *cuda_device_open(int index, Error *error);
 void device_close(Device *device); // Accepts NULL.
 
-// Fills in the launch's device and stream.
+// Fills in the launch's device, stream and failure.
 bool device_launch(Device *device, const Kernel *kernel, Launch launch, Error *error);
 // Only on a device that can replay.
 Recording *device_record(Device *device, const Kernel *kernel, const Launch *launches, int count,

@@ -5,7 +5,7 @@
 
 enum { MAX_BUFFERS = 4, MAX_PARAMETERS = 8, WARP_LANES = 32 };
 
-typedef enum DeviceKind { DEVICE_CPU, DEVICE_CUDA } DeviceKind;
+typedef enum DeviceKind { DEVICE_CPU, DEVICE_CUDA, DEVICE_EMULATE, DEVICE_KINDS } DeviceKind;
 
 typedef struct DeviceFacts {
   DeviceKind kind;
@@ -37,9 +37,21 @@ typedef struct Launch {
   int steps;    // From 1 to Plan.steps_per_pass.
   int64_t step; // The number of the last step of the pass.
   const double *parameters;
-  const void *job; // The arguments of a kernel that is not a demo's step.
+  const uint64_t *integers; // The parameters that are whole numbers, at the same indices.
+  int operation;            // The scene's choice, where one kernel serves several.
+
+  unsigned long long texture; // Over in[0], for a variant that reads through one.
+  void *library;              // What a library's variant has opened.
+  unsigned *arrivals;         // If set: a count, then the cells in the order their threads ran.
+  double *stopwatch;          // Where a launch that times itself leaves its seconds.
+  bool faulty;                // It is a deliberate mistake.
+
+  bool routine;    // It is not a demo's step,
+  const void *job; // and these are its arguments.
+
   const DeviceFacts *device;
   struct CUstream_st *stream;
+  struct Error *failure; // For what the device itself would not notice.
 } Launch;
 
 // How a kernel would carry out a launch.
@@ -47,10 +59,11 @@ typedef struct Plan {
   const void *function; // The __global__ function that does most of the work.
   const char *function_name;
   Extent block, grid;
-  Extent tile; // The cells that one block writes.
+  Extent tile;          // The cells that one block writes, or writes at one time.
+  bool thread_per_cell; // Each thread has one cell, and no other.
+  bool turned;          // The grid's x runs down the field.
   size_t shared_bytes, scratch_bytes;
-  double
-      overlap; // Cells computed for each cell of the field, where tiles overlap; 0 if they do not.
+  double overlap; // Cells computed for each cell of the field, where tiles overlap; else 0.
   int steps_per_pass;
   int least_steps; // A pass of fewer steps than this takes no less time.
 } Plan;
@@ -62,7 +75,18 @@ typedef struct Kernel {
 } Kernel;
 
 // A reduction leaves up to three totals in each of many slots, for the host to combine in order.
-enum { TOTALS = 3, TOTALS_SLOTS = 1024 };
+// The slots take turns at pieces of rows, so that one long line is shared out too.
+enum { TOTALS = 3, TOTALS_SLOTS = 1024, TOTALS_PIECE = 1 << 14 };
+
+typedef struct Piece {
+  int first, end, y; // y is past the field after the last piece.
+} Piece;
+
+HOST_DEVICE Piece piece_of(Extent size, int64_t index) {
+  int per_row = ceil_div(size.width, TOTALS_PIECE), first = (int)(index % per_row) * TOTALS_PIECE;
+  Piece piece = {first, min_int(first + TOTALS_PIECE, size.width), (int)(index / per_row)};
+  return piece;
+}
 
 typedef struct Totals {
   double slot[TOTALS_SLOTS][TOTALS];
@@ -73,3 +97,7 @@ typedef struct KernelFacts {
   int registers, max_threads_per_block;
   size_t static_shared_bytes;
 } KernelFacts;
+
+static inline size_t all_shared_bytes(const Plan *plan, const KernelFacts *kernel) {
+  return plan->shared_bytes + kernel->static_shared_bytes;
+}

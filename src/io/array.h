@@ -4,21 +4,12 @@
 #include "base/basics.h"
 #include "base/error.h"
 
-typedef enum ElementType { ELEMENT_F32, ELEMENT_F64, ELEMENT_I64, ELEMENT_U64 } ElementType;
-
 typedef struct Array {
   ElementType type;
   Extent size;
   void *values; // Row 0 first, in the host's byte order.
+  bool is_line; // Its .npy has the shape (n,).
 } Array;
-
-static inline ElementType element_type_of(Precision precision) {
-  return precision == PRECISION_F64 ? ELEMENT_F64 : ELEMENT_F32;
-}
-
-static inline size_t element_bytes(ElementType type) {
-  return type == ELEMENT_F32 ? 4 : 8;
-}
 
 // A long double holds every 64-bit integer exactly.
 static inline long double array_at(const Array *array, size_t i) {

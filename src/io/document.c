@@ -34,7 +34,8 @@ json_t *document_extent(Extent extent) {
 bool document_read_extent(const json_t *pair, Extent *extent) {
   json_int_t width = json_integer_value(json_array_get(pair, 0));
   json_int_t height = json_integer_value(json_array_get(pair, 1));
-  if (width < 1 || width > MAX_SIDE || height < 1 || height > MAX_SIDE) return false;
+  if (width < 1 || width > (height == 1 ? MAX_LENGTH : MAX_SIDE) || height < 1 || height > MAX_SIDE)
+    return false;
   *extent = (Extent){(int)width, (int)height};
   return true;
 }

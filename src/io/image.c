@@ -41,7 +41,7 @@ static uint32_t source_pixel(const RowSource *source, size_t i) {
 }
 
 static void write_rows(png_structp png, png_infop info, const RowSource *source, png_bytep row) {
-  png_set_user_limits(png, MAX_SIDE, MAX_SIDE);
+  png_set_user_limits(png, MAX_LENGTH, MAX_SIDE);
   png_set_IHDR(png, info, (png_uint_32)source->size.width, (png_uint_32)source->size.height, 8,
                PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
                PNG_FILTER_TYPE_DEFAULT);
@@ -100,8 +100,9 @@ bool image_write_png(const char *path, const Image *image, Error *error) {
   return image_write_described_png(path, image, NULL, error);
 }
 
-bool field_write_png(const char *path, const Array *field, ColourScale scale, Error *error) {
-  RowSource source = {.size = field->size, .field = field, .scale = scale};
+bool field_write_png(const char *path, const Array *field, ColourScale scale,
+                     const char *description, Error *error) {
+  RowSource source = {field->size, description, .field = field, .scale = scale};
   colour_map_build(scale.map, &source.map);
   return file_write(path, write_png, &source, error);
 }

@@ -16,11 +16,12 @@ bool image_resize(Image *image, Extent size, Error *error);
 void image_release(Image *image);
 
 bool image_write_png(const char *path, const Image *image, Error *error); // Drops alpha.
-// With UTF-8 text in the file's metadata.
+// With UTF-8 text in the file's metadata, unless that is NULL.
 bool image_write_described_png(const char *path, const Image *image, const char *description,
                                Error *error);
 // One pixel per cell. Rows are coloured as they are written, so no image is held.
-bool field_write_png(const char *path, const Array *field, ColourScale scale, Error *error);
+bool field_write_png(const char *path, const Array *field, ColourScale scale,
+                     const char *description, Error *error);
 
 bool image_read_png(const char *path, Image *image, Error *error);
 bool image_decode_png(const void *data, size_t size, Image *image, Error *error);

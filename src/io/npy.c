@@ -22,9 +22,13 @@ static bool write_npy(FILE *stream, const void *content) {
       [ELEMENT_F32] = "f4", [ELEMENT_F64] = "f8", [ELEMENT_I64] = "i8", [ELEMENT_U64] = "u8"};
   const Array *array = content;
   const int dictionary_length = WRITTEN_HEADER - MAGIC_LENGTH - 4;
-  char dictionary[WRITTEN_HEADER];
-  TEXT_SET(dictionary, "{'descr': '<%s', 'fortran_order': False, 'shape': (%d, %d), }",
-           types[array->type], array->size.height, array->size.width);
+  char dictionary[WRITTEN_HEADER], shape[32];
+  if (array->is_line)
+    TEXT_SET(shape, "%d,", array->size.width);
+  else
+    TEXT_SET(shape, "%d, %d", array->size.height, array->size.width);
+  TEXT_SET(dictionary, "{'descr': '<%s', 'fortran_order': False, 'shape': (%s), }",
+           types[array->type], shape);
   size_t count = extent_area(array->size);
   return fprintf(stream, MAGIC "%c%c%c%c%-*s\n", 1, 0, dictionary_length, 0, dictionary_length - 1,
                  dictionary) == WRITTEN_HEADER &&

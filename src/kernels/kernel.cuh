@@ -2,6 +2,8 @@
 // to export itself to the C side.
 #pragma once
 
+#include <time.h>
+
 #include "device/kernel.h"
 #include "device/real.h"
 
@@ -25,6 +27,24 @@ static inline dim3 blocks_to_cover(Extent size, dim3 block) {
   (real *)(job)->out[0], (const real *)(job)->in[0],                 \
       (const real *)(job)->in[1], (job)->size.width,                 \
       (job)->size.height
+
+// The result, the matrix that it is made from, that one's width and
+// its height.
+#define MATRIX_ARGUMENTS(job)                                        \
+  (real *)(job)->out[0], (const real *)(job)->in[1],                 \
+      (job)->size.width, (job)->size.height
+
+// The most that one instruction can load or store.
+constexpr int PACK = 16 / sizeof(real);
+struct alignas(16) Pack {
+  real at[PACK];
+};
+
+static inline double host_clock() {
+  timespec now = {};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
 
 static inline size_t no_shared_memory(dim3) {
   return 0;
@@ -57,15 +77,39 @@ static inline Plan plan_tiles(Function function, Extent size,
   return plan;
 }
 
+// One thread per cell, in the blocks that the user chose.
+static inline Plan plan_cells(Function function, const Launch *job) {
+  Plan plan = plan_tiles(function, job->size, job->block, job->block);
+  plan.thread_per_cell = true;
+  return plan;
+}
+
+// The same blocks, with their x running down the field.
+static inline Plan plan_turned(Plan plan, const Launch *job) {
+  dim3 grid =
+      blocks_to_cover(extent_turned(job->size), to_dim3(plan.tile));
+  plan.grid = {(int)grid.x, (int)grid.y};
+  plan.tile = extent_turned(plan.tile);
+  plan.turned = true;
+  return plan;
+}
+
 // The build defines KERNEL_SYMBOL and KERNEL_NAME from the file name.
 #define EXPORT_PLANNED_KERNEL(plan, run)                             \
   extern "C" const Kernel KERNEL_SYMBOL = {KERNEL_NAME, plan, run}
 
-// For a kernel with one thread per cell, in blocks the user chooses.
+// For a kernel whose blocks, of any shape, each cover a square tile.
+#define EXPORT_TILED_KERNEL(function, run, side)                     \
+  static Plan plan(const Launch *job) {                              \
+    return plan_tiles(FUNCTION(function), job->size, job->block,     \
+                      {side, side});                                 \
+  }                                                                  \
+  EXPORT_PLANNED_KERNEL(plan, run)
+
+// For a kernel with one thread per cell.
 #define EXPORT_KERNEL(function, run, shared_bytes_for)               \
   static Plan plan(const Launch *job) {                              \
-    Plan result = plan_tiles(FUNCTION(function), job->size,          \
-                             job->block, job->block);                \
+    Plan result = plan_cells(FUNCTION(function), job);               \
     result.shared_bytes = shared_bytes_for(to_dim3(job->block));     \
     return result;                                                   \
   }                                                                  \

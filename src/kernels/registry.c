@@ -1,4 +1,4 @@
-// The build writes the three lists that are included here.
+// The build writes the lists that are included here.
 #include "kernels/registry.h"
 
 #include <string.h>
@@ -7,18 +7,22 @@
 
 // NOLINTBEGIN(readability-duplicate-include)
 #define KERNEL(symbol) extern const Kernel symbol##_f32, symbol##_f64;
-#include "host_list.h"
-#include "kernel_list.h"
+#include "cuda_list.h"
+#include "emulated_list.h"
+#include "traced_list.h"
 #undef KERNEL
 
 typedef const Kernel *const KernelPair[PRECISION_COUNT];
 
 #define KERNEL(symbol) {&symbol##_f32, &symbol##_f64},
 static KernelPair cuda_kernels[] = {
-#include "kernel_list.h"
+#include "cuda_list.h"
     {NULL, NULL}};
-static KernelPair host_kernels[] = {
-#include "host_list.h"
+static KernelPair emulated_kernels[] = {
+#include "emulated_list.h"
+    {NULL, NULL}};
+static KernelPair traced_kernels[] = {
+#include "traced_list.h"
     {NULL, NULL}};
 // NOLINTEND(readability-duplicate-include)
 
@@ -39,8 +43,9 @@ static const Kernel *find(KernelPair *kernels, const char *name,
   return NULL;
 }
 
-const Kernel *cuda_kernel_at(int index, Precision precision) {
-  return cuda_kernels[index][precision];
+const Kernel *emulated_kernel_find(const char *name,
+                                   Precision precision) {
+  return find(emulated_kernels, name, precision);
 }
 
 const Kernel *cuda_kernel_find(const char *name,
@@ -48,9 +53,9 @@ const Kernel *cuda_kernel_find(const char *name,
   return find(cuda_kernels, name, precision);
 }
 
-const Kernel *host_kernel_find(const char *name,
-                               Precision precision) {
-  return find(host_kernels, name, precision);
+const Kernel *traced_kernel_find(const char *name,
+                                 Precision precision) {
+  return find(traced_kernels, name, precision);
 }
 
 // A card runs the code of an older architecture, never that of a

@@ -6,12 +6,14 @@
 
 // NULL if there is none, as in a build without the CUDA Toolkit.
 const Kernel *cuda_kernel_find(const char *name, Precision precision);
-// Counting from 0 until it gives NULL.
-const Kernel *cuda_kernel_at(int index, Precision precision);
+// NULL for a kernel that the emulator cannot run.
+const Kernel *emulated_kernel_find(const char *name,
+                                   Precision precision);
 
 // A variant's file compiled for the host, in every build. It plans as
 // the real one does, and only a Tracer can run it.
-const Kernel *host_kernel_find(const char *name, Precision precision);
+const Kernel *traced_kernel_find(const char *name,
+                                 Precision precision);
 
 // What the CUDA compiler reported of the plan's function for the
 // nearest architecture that was built. Returns that architecture, or

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "measure/one_off.h"
 #include "measure/sampler.h"
 #include "measure/verifier.h"
 
@@ -30,10 +31,12 @@ struct Benchmark {
   Entry entries[];
 };
 
-void list_power_of_two_shapes(Extent shapes[POWER_OF_TWO_SHAPES]) {
+int list_power_of_two_shapes(const Demo *demo, Extent shapes[POWER_OF_TWO_SHAPES]) {
+  int count = 0;
   for (int threads = 1024; threads >= 1; threads /= 2)
-    for (int width = threads; width >= 1; width /= 2)
-      *shapes++ = (Extent){width, threads / width};
+    for (int width = threads; width >= (demo->is_line ? threads : 1); width /= 2)
+      shapes[count++] = (Extent){width, threads / width};
+  return count;
 }
 
 static size_t flush_bytes(const Device *device) {
@@ -63,8 +66,12 @@ Benchmark *benchmark_create(Device *device, const Settings *settings, const Ceil
 
   // It starts on a kernel that suits every size; the candidates may not.
   Settings start = *settings;
-  start.variant = variant_fastest(settings->demo);
+  start.variant = variant_fastest(settings->demo, device->facts.kind);
   start.block = settings_default(settings->demo).block;
+  if (settings->mistake) {
+    start.variant = candidates->variant;
+    start.block = candidates->block;
+  }
   benchmark->sim = sim_create(device, &start, error);
   if (benchmark->sim && options.cold)
     benchmark->flush = device->ops->allocate(device, flush_bytes(device), error);
@@ -82,6 +89,24 @@ void benchmark_destroy(Benchmark *benchmark) {
   }
   sim_destroy(benchmark->sim);
   free(benchmark);
+}
+
+static bool judge_mistake(Sim *sim, const Verdict *verdict, Result *result, Error *error) {
+  const Mistake *mistake = sim_settings(sim)->mistake;
+  result->outcome = OUTCOME_MISTAKE;
+  TEXT_SET(result->reason, "the deliberate mistake %s: ", mistake->name);
+  if (mistake->times_itself) {
+    TimerReadings readings;
+    if (!read_own_timer(sim, &readings, error)) return false;
+    TEXT_ADD(result->reason, "its host clock reads %s, and the true time is %s",
+             format_duration(readings.believed).text, format_duration(readings.actual).text);
+  } else if (verdict->passed) {
+    TEXT_ADD(result->reason, "it happened to give the right answer this time");
+  } else {
+    TEXT_ADD(result->reason, "off by %.3g, where %.3g is allowed", verdict->error,
+             verdict->tolerance);
+  }
+  return true;
 }
 
 static bool verify(Benchmark *benchmark, Entry *entry, Result *result, Error *error) {
@@ -111,6 +136,7 @@ static bool verify(Benchmark *benchmark, Entry *entry, Result *result, Error *er
   if (!device_end_range(sim_device(sim),
                         verifier_check(&benchmark->verifier, sim, &verdict, error)))
     return false;
+  if (sim_settings(sim)->mistake) return judge_mistake(sim, &verdict, result, error);
   entry->pace = verdict.seconds_per_step;
   result->outcome = verdict.passed ? OUTCOME_VERIFIED : OUTCOME_WRONG;
   if (!verdict.passed)
@@ -122,7 +148,7 @@ static bool verify(Benchmark *benchmark, Entry *entry, Result *result, Error *er
 static bool run_batch(Sim *sim, int64_t steps, double *seconds_per_step, Error *error) {
   Timing timing;
   int per_pass = sim_plan(sim)->steps_per_pass, into_pass = (int)(sim_step(sim) % per_pass);
-  bool ok = sim_settings(sim)->demo->playback
+  bool ok = !demo_iterates(sim_settings(sim)->demo)
                 ? sim_rehearse(sim, steps, error)
                 : (into_pass == 0 || sim_advance(sim, per_pass - into_pass, error)) &&
                       sim_advance(sim, steps, error);
@@ -139,7 +165,7 @@ static bool enter_scene(Benchmark *benchmark, const Entry *entry, Error *error) 
   if (!sim_reset(sim, error)) return false;
   sim_hold_sources(sim);
   double unused;
-  return (!settings->demo->playback || sim_seek(sim, typical_step(settings), error)) &&
+  return (demo_iterates(settings->demo) || sim_seek(sim, typical_step(settings), error)) &&
          run_batch(sim, steps_for_batch(sim, entry->pace, WARM_UP_SECONDS), &unused, error);
 }
 
@@ -150,12 +176,27 @@ static bool take_sample(Benchmark *benchmark, Entry *entry, int round, Error *er
     return run_batch(sim, 0, &entry->pace, error) && // Moves on to the start of a pass.
            device->ops->fill(device, benchmark->flush, round, flush_bytes(device), error) &&
            run_batch(sim, sim_plan(sim)->steps_per_pass, &entry->pace, error);
-  double seconds = device->facts.kind == DEVICE_CPU ? CPU_BATCH_SECONDS : GPU_BATCH_SECONDS;
+  double seconds = sim_on_gpu(sim) ? GPU_BATCH_SECONDS : CPU_BATCH_SECONDS;
   // Verification was too short to give the pace of a quick kernel, so that is found first.
   if (round == 0 && entry->pace < seconds / 8 &&
       !run_batch(sim, steps_for_batch(sim, entry->pace, seconds / 2), &entry->pace, error))
     return false;
   return run_batch(sim, steps_for_batch(sim, entry->pace, seconds), &entry->pace, error);
+}
+
+// The usual block if it is among the variant's candidates, else their first.
+static bool wants_whole_run(const Benchmark *benchmark, const Entry *entry) {
+  const Demo *demo = sim_settings(benchmark->sim)->demo;
+  if (!benchmark->options.whole_runs || !sim_runs_variant(benchmark->sim) ||
+      !demo_exhibits(demo, EXHIBIT_WHOLE_RUN))
+    return false;
+  const Entry *chosen = NULL;
+  for (const Entry *other = benchmark->entries; other < benchmark->entries + benchmark->count;
+       other++)
+    if (other->candidate.variant == entry->candidate.variant &&
+        (!chosen || extent_equal(other->candidate.block, settings_default(demo).block)))
+      chosen = other;
+  return chosen == entry;
 }
 
 static bool time_once(Benchmark *benchmark, Entry *entry, Result *result, int round, Error *error) {
@@ -171,7 +212,9 @@ static bool time_once(Benchmark *benchmark, Entry *entry, Result *result, int ro
   result->rates = rates_of(sim, &benchmark->ceilings, summary.median);
   result->rates.fits_in_cache &= !benchmark->options.cold;
   results_rank(benchmark->results, benchmark->count);
-  return true;
+  if (round + 1 < benchmark->options.rounds || !wants_whole_run(benchmark, entry)) return true;
+  // Without room for a second set of buffers, the kernel's own time still stands.
+  return time_whole_run(sim, &result->whole_run, error) || error->status == STATUS_BAD_INPUT;
 }
 
 bool benchmark_work(Benchmark *benchmark, Error *error) {

@@ -15,12 +15,14 @@ typedef struct BenchmarkOptions {
   int rounds;
   bool cold;             // Flush the cache before each pass, and time passes one by one.
   double longest_launch; // In seconds; 0 for no limit but the display's.
+  bool whole_runs;       // Time whole runs too, if the demo exhibits them, at one shape a variant.
 } BenchmarkOptions;
 
 enum { SWEEP_ROUNDS = 5, POWER_OF_TWO_SHAPES = 66 };
 
-// Every block of up to 1,024 threads whose sides are powers of two, the largest first.
-void list_power_of_two_shapes(Extent shapes[POWER_OF_TWO_SHAPES]);
+// Every block of up to 1,024 threads whose sides are powers of two, the largest first; for a
+// line, those that are one thread high. Returns their count.
+int list_power_of_two_shapes(const Demo *demo, Extent shapes[POWER_OF_TWO_SHAPES]);
 
 typedef struct Benchmark Benchmark;
 

@@ -39,8 +39,9 @@ static bool measure_copy(Device *device, double *rate, Error *error) {
   size_t available;
   if (!device->ops->free_bytes(device, &available, error)) return false;
   double cache = (double)device->facts.cache_bytes, mebibyte = 1 << 20;
-  double wanted = device->facts.kind == DEVICE_CPU ? clamp(2 * cache, 64 * mebibyte, 256 * mebibyte)
-                                                   : fmax(20 * cache, 256 * mebibyte);
+  double wanted = device->facts.kind != DEVICE_CUDA
+                      ? clamp(2 * cache, 64 * mebibyte, 256 * mebibyte)
+                      : fmax(20 * cache, 256 * mebibyte);
   size_t bytes = (size_t)fmin(wanted, (double)available / 3) / 4096 * 4096;
   char *memory = bytes ? device->ops->allocate(device, 2 * bytes, error) : NULL;
   if (!memory) return !bytes || error->status == STATUS_BAD_INPUT;
@@ -106,14 +107,16 @@ bool fits_in_cache(const Settings *settings, const DeviceFacts *device) {
 
 Rates rates_of(const Sim *sim, const Ceilings *ceilings, double seconds_per_step) {
   const Settings *settings = sim_settings(sim);
-  Work work = settings->demo->work(&settings->problem, sim_step(sim));
+  Work work = work_of(settings, sim_step(sim));
+  bool saves_work = settings->demo->playback || settings->demo->scaling;
   int per_pass = sim_plan(sim)->steps_per_pass;
-  double cells = (double)extent_area(settings->problem.size) / seconds_per_step;
+  double cells = work.cells / seconds_per_step;
   return (Rates){
       .cells = cells,
       .bytes = cells * work.bytes,
       .operations = cells * work.operations,
-      .effective = per_pass > 1 || settings->variant->own_shape || !sim_runs_variant(sim),
+      .effective =
+          per_pass > 1 || (saves_work && (settings->variant->own_shape || !sim_runs_variant(sim))),
       .fits_in_cache = fits_in_cache(settings, &sim_device(sim)->facts),
       .launch_bound = 2 * ceilings->launch_seconds >= seconds_per_step * per_pass,
   };

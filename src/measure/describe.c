@@ -1,27 +1,38 @@
 #include "measure/describe.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "device/device.h"
 
+// Many JSON readers round an integer past 2^53, so one that may be that large is a string.
+json_t *describe_whole(const Parameter *parameter, uint64_t value) {
+  return parameter->whole.high >> 53 ? json_sprintf("%" PRIu64, value)
+                                     : json_integer((json_int_t)value);
+}
+
 static json_t *describe_parameters(const Settings *settings) {
   json_t *parameters = json_object();
-  for (int i = 0; i < settings->demo->parameter_count; i++)
-    if (settings->scene->parameters & 1U << i)
-      parameters = document_merge(parameters, json_pack("{sf}", settings->demo->parameters[i].name,
-                                                        settings->problem.parameters[i]));
+  for (int i = 0; i < settings->demo->parameter_count; i++) {
+    const Parameter *parameter = &settings->demo->parameters[i];
+    if (!(settings->scene->parameters & 1U << i)) continue;
+    json_t *value = parameter->whole.high ? describe_whole(parameter, settings->problem.integers[i])
+                                          : json_real(settings->problem.parameters[i]);
+    parameters = document_merge(parameters, json_pack("{so}", parameter->name, value));
+  }
   return parameters;
 }
 
 json_t *describe_settings(const Settings *settings) {
-  return json_pack("{ss ss ss so so ss so}", "demo", settings->demo->name, "scene",
+  return json_pack("{ss ss ss so so ss so ss*}", "demo", settings->demo->name, "scene",
                    settings->scene->name, "variant", settings->variant->name, "block",
                    settings->variant->own_shape ? json_null() : document_extent(settings->block),
                    "size", document_extent(settings->problem.size), "precision",
-                   precision_name(settings->problem.precision), "parameters",
-                   describe_parameters(settings));
+                   element_name(buffer_type(settings, 0)), "parameters",
+                   describe_parameters(settings), "mistake",
+                   settings->mistake ? settings->mistake->name : NULL);
 }
 
 static json_t *describe_version(int version) {
@@ -33,7 +44,7 @@ json_t *describe_device(const DeviceFacts *device) {
       "{ss so sI so}", "kind", device_kind_name(device->kind), "name", document_text(device->name),
       "cache_bytes", (json_int_t)device->cache_bytes, "memory_bytes",
       device->memory_bytes ? json_integer((json_int_t)device->memory_bytes) : json_null());
-  if (device->kind == DEVICE_CPU)
+  if (device->kind != DEVICE_CUDA)
     return document_merge(common, json_pack("{si}", "threads", device->processors));
   return document_merge(common,
                         json_pack("{si so si so so}", "index", device->index, "architecture",

@@ -4,6 +4,7 @@
 #include "demos/settings.h"
 #include "io/document.h"
 
+json_t *describe_whole(const Parameter *parameter, uint64_t value);
 json_t *describe_settings(const Settings *settings);
 json_t *describe_device(const DeviceFacts *device);
 

@@ -24,6 +24,18 @@ static json_t *if_measured(bool measured, double value) {
   return measured ? document_number(value) : json_null();
 }
 
+const char *const run_phase_keys[RUN_PHASES] = {"allocate_us", "copy_in_us", "kernel_us",
+                                                "copy_out_us"};
+const char *const run_phase_words[RUN_PHASES] = {"allocate", "copy in", "kernel", "copy out"};
+
+static json_t *describe_whole_run(const WholeRun *run) {
+  if (run->seconds[RUN_KERNEL] <= 0) return json_object();
+  json_t *phases = json_object();
+  for (int i = 0; i < RUN_PHASES; i++)
+    phases = document_merge(phases, json_pack("{sf}", run_phase_keys[i], 1e6 * run->seconds[i]));
+  return json_pack("{so}", "whole_run", phases);
+}
+
 static json_t *describe_result(const Result *result) {
   bool timed = result_is_timed(result), on_gpu = result->kernel.registers > 0;
   const Rates *rates = &result->rates;
@@ -45,7 +57,8 @@ static json_t *describe_result(const Result *result) {
       json_pack("{si so so}", "steps_per_pass", result->steps_per_pass, "registers",
                 on_gpu ? json_integer(result->kernel.registers) : json_null(), "shared_bytes",
                 on_gpu ? json_integer((json_int_t)result->shared_bytes) : json_null());
-  return document_merge(document_merge(what, speed), kernel);
+  return document_merge(document_merge(what, speed),
+                        document_merge(kernel, describe_whole_run(&result->whole_run)));
 }
 
 static json_t *if_positive(double value) {
@@ -68,5 +81,7 @@ json_t *report_describe(const Report *report) {
     results = document_append(results, describe_result(&report->results[i]));
   return document_merge(
       document_merge(json_copy(report->about), describe_ceilings(&report->ceilings)),
-      json_pack("{sb so}", "cold", report->cold, "results", results));
+      json_pack("{sb so* so}", "cold", report->cold, "cpu_us",
+                report->cpu_seconds > 0 ? json_real(1e6 * report->cpu_seconds) : NULL, "results",
+                results));
 }

@@ -61,6 +61,7 @@ static const Column columns[] = {
     {"toolkit_version", .group = "device"},
     {.heading = "version"},
     {.heading = "command"},
+    {"mistake", .group = "settings"},
 };
 
 static const json_t *value_of(const Column *column, const json_t *document, const json_t *result) {

@@ -5,6 +5,7 @@
 #include "base/embedded.h"
 #include "base/text.h"
 #include "measure/report.h"
+#include "measure/verifier.h"
 
 enum { MOST_RESULTS = 1 << 14 };
 
@@ -48,6 +49,9 @@ static const char *read_result(const json_t *entry, Result *result) {
                           .effective = flag_at(entry, "effective"),
                           .fits_in_cache = flag_at(entry, "fits_in_cache"),
                           .launch_bound = flag_at(entry, "launch_bound")};
+  for (int i = 0; i < RUN_PHASES; i++)
+    result->whole_run.seconds[i] =
+        number_at(json_object_get(entry, "whole_run"), run_phase_keys[i]) / 1e6;
   result->rank = count_at(entry, "rank");
   result->tie = flag_at(entry, "tie");
   if (!(result->seconds > 0)) return "median_us";
@@ -56,7 +60,9 @@ static const char *read_result(const json_t *entry, Result *result) {
 
 // Takes over the document.
 static bool read_document(json_t *document, const char *name, Report *report, Error *error) {
-  *report = (Report){.about = document, .cold = flag_at(document, "cold")};
+  *report = (Report){.about = document,
+                     .cold = flag_at(document, "cold"),
+                     .cpu_seconds = number_at(document, "cpu_us") / 1e6};
   const json_t *results = json_object_get(document, "results");
   size_t count = json_array_size(results);
   if (count == 0 || count > MOST_RESULTS)
@@ -88,7 +94,8 @@ bool report_read(const char *path, Report *report, Error *error) {
 
 bool report_recorded(const Demo *demo, Precision precision, Report *report, Error *error) {
   char path[128];
-  TEXT_SET(path, "assets/sweeps/h100-%s-%s.json", demo->name, precision_name(precision));
+  TEXT_SET(path, "assets/sweeps/h100-%s-%s.json", demo->name,
+           demo->integers ? element_name(ELEMENT_I64) : precision_name(precision));
   const EmbeddedFile *file = embedded_find(path);
   json_t *document = file ? json_loadb(file->data, file->size, 0, NULL) : NULL;
   if (!document) return FAIL(error, STATUS_BAD_INPUT, "no sweep of %s was recorded", demo->name);
@@ -97,16 +104,25 @@ bool report_recorded(const Demo *demo, Precision precision, Report *report, Erro
   return ok;
 }
 
-double report_seconds_for(const Report *report, const Settings *settings) {
-  const Demo *demo = settings->demo;
-  Settings usual = settings_default(demo);
-  // Parameters change a playback's work; an iteration's cost does not depend on its values.
-  for (int i = 0; demo->playback && i < demo->parameter_count; i++)
-    if (settings->problem.parameters[i] != usual.problem.parameters[i]) return 0;
+const Result *report_result_for(const Report *report, const Variant *variant, Extent block) {
   for (const Result *result = report->results; result < report->results + report->count; result++)
-    if (strcmp(result->variant, settings->variant->name) == 0 &&
-        extent_equal(result->size, settings->problem.size) &&
-        (result->own_shape || extent_equal(result->block, settings->block)))
-      return result->seconds;
-  return 0;
+    if (strcmp(result->variant, variant->name) == 0 &&
+        (result->own_shape || extent_equal(result->block, block)))
+      return result;
+  return NULL;
+}
+
+double report_seconds_for(const Report *report, const Settings *settings) {
+  const Result *result = report_result_for(report, settings->variant, settings->block);
+  if (!result || !extent_equal(result->size, settings->problem.size)) return 0;
+  // Parameters count only where they change the work.
+  Settings usual = settings_default(settings->demo);
+  usual.problem.size = result->size;
+  usual.problem.precision = settings->problem.precision;
+  Work then = work_of(&usual, typical_step(&usual)),
+       now = work_of(settings, typical_step(settings));
+  bool same = then.bytes == now.bytes && then.repeats == now.repeats && then.cells == now.cells;
+  if (settings->demo->playback || settings->demo->scaling)
+    same = problems_equal(&usual.problem, &settings->problem);
+  return same ? result->seconds : 0;
 }

@@ -8,6 +8,7 @@ typedef enum Outcome {
   OUTCOME_ILLEGAL,  // It cannot be launched.
   OUTCOME_TOO_SLOW, // One launch would stall the window or the display, so it was not run.
   OUTCOME_WRONG,    // It failed verification, and so has no time.
+  OUTCOME_MISTAKE,  // It is a deliberate one, and is never verified, whatever its result.
   OUTCOME_VERIFIED, // `seconds` is 0 until the first timing.
 } Outcome;
 
@@ -25,7 +26,8 @@ typedef struct Result {
   Rates rates;
   int rank; // From 1, among the shapes of its variant and size. Ties share a rank.
   bool tie;
-  bool own_shape; // The kernel chose the block.
+  bool own_shape;     // The kernel chose the block.
+  WholeRun whole_run; // Zeros unless it was measured.
 } Result;
 
 static inline bool result_is_timed(const Result *result) {

@@ -33,14 +33,21 @@ int64_t sampler_steps_within(const Sampler *sampler, const Sim *sim, double seco
 }
 
 bool sampler_advance(Sampler *sampler, Sim *sim, int64_t steps, Error *error) {
+  const Settings *settings = sim_settings(sim);
+  if (settings->demo->one_shot) return sim_advance(sim, steps, error);
   int least = sim_plan(sim)->least_steps;
-  int64_t computed = sim_settings(sim)->demo->playback ? 1 : steps;
-  bool whole = sim_step(sim) % least == 0 && steps % least == 0;
-  bool long_enough = (double)computed * sampler->pace >= SAMPLE_SECONDS;
-  // Moving sources cut the timed stretch short; on a tiny grid a rehearsal is timed instead.
-  if (sim_settings(sim)->scene->sources &&
-      SOURCE_MOVE_STEPS * sampler->pace < LEAST_STRETCH_SECONDS)
-    long_enough = false;
+  bool whole = settings->demo->playback || (sim_step(sim) % least == 0 && steps % least == 0);
+  bool long_enough =
+      (double)(settings->demo->playback ? least : steps) * sampler->pace >= SAMPLE_SECONDS;
+  // Moving sources cut the timed stretch short; if it is too short, a rehearsal is timed instead.
+  if (sim_sources_move(sim)) {
+    int stretch = source_steps(settings);
+    whole &= stretch % sim_plan(sim)->steps_per_pass == 0;
+    long_enough &= stretch * sampler->pace >= LEAST_STRETCH_SECONDS;
+  }
+  // Nor is a part of a pass a fair sample, as its loading is shared among fewer steps.
+  if (!settings->demo->playback)
+    long_enough &= steps % sim_plan(sim)->steps_per_pass == 0 || !sim_on_gpu(sim);
   sampler->pending = SAMPLER_UNEVEN;
   if (whole) sampler->pending = long_enough ? SAMPLER_SAMPLING : SAMPLER_PACING;
   return sim_advance(sim, steps, error);

@@ -2,7 +2,7 @@
 // poisoned with NaN, two whole passes and a remainder. A smooth field would not do, since there a
 // kernel that only copies stays within tolerance for dozens of steps.
 //
-// The CPU is checked against the demo's plain reference. A GPU is checked against the CPU path,
+// The CPU is checked against the demo's plain reference. Kernels are checked against the CPU path,
 // which is quick enough for large fields.
 #pragma once
 
@@ -11,6 +11,7 @@
 typedef struct Verifier {
   void *expected; // In the device's memory, and kept for kernels with the same steps per pass.
   int64_t steps;
+  Problem problem; // As it was before it was first randomised.
 } Verifier;
 
 typedef struct Verdict {
@@ -23,5 +24,5 @@ typedef struct Verdict {
 bool verifier_check(Verifier *verifier, Sim *sim, Verdict *verdict, Error *error);
 void verifier_release(Verifier *verifier, Device *device);
 
-// The step at which a demo with playback is verified and timed.
+// The step at which a demo that does not iterate is verified and timed.
 int64_t typical_step(const Settings *settings);

@@ -66,47 +66,57 @@ RequestCost request_cost(const Request *request) {
   return request->buffer == SHARED_MEMORY ? shared_cost(request) : global_cost(request);
 }
 
+const Kernel *kernel_of(const Settings *settings) {
+  return traced_kernel_find(settings->variant->kernel, settings->problem.precision);
+}
+
 Launch launch_for(const Settings *settings, const DeviceFacts *device) {
-  return (Launch){.size = settings->problem.size,
-                  .block = settings->block,
-                  .steps = 1,
-                  .step = settings->demo->playback ? typical_step(settings) : 1,
-                  .parameters = settings->problem.parameters,
-                  .device = device};
+  Launch launch = launch_of(settings, typical_step(settings));
+  launch.device = device;
+  launch.steps = kernel_of(settings)->plan(&launch).steps_per_pass;
+  return launch;
 }
 
 Tracer *tracer_for(const Settings *settings, const DeviceFacts *device, Error *error) {
-  const Problem *problem = &settings->problem;
-  return tracer_create(host_kernel_find(settings->variant->kernel, problem->precision),
-                       launch_for(settings, device),
-                       extent_area(problem->size) * precision_bytes(problem->precision), error);
+  size_t largest = 0;
+  for (int i = 0; i < settings->demo->buffer_count; i++)
+    if (buffer_bytes(settings, i) > largest) largest = buffer_bytes(settings, i);
+  return tracer_create(kernel_of(settings), launch_for(settings, device), largest, error);
 }
 
 // The sectors that one block loads, or stores.
 typedef struct SectorList {
   size_t sectors[1 << 15];
   int count;
+  double traced, weighted; // Sectors, without and with the turns that were not followed.
 } SectorList;
 
 static void add_request(const Request *request, AccessTotals *totals, SectorList *list) {
   RequestCost cost = request_cost(request);
   bool shared = request->buffer == SHARED_MEMORY;
-  totals->requests += !shared;
-  totals->shared_requests += shared;
-  totals->sectors += cost.sectors;
-  totals->lines += cost.lines;
-  totals->turns += cost.turns;
-  totals->least_turns += cost.least_turns;
-  for (int lane = 0; !shared && lane < WARP_LANES && list->count < COUNT_OF(list->sectors); lane++)
-    if (request->lanes >> lane & 1)
-      list->sectors[list->count++] = request->offsets[lane] / SECTOR_BYTES | (size_t)request->buffer
-                                                                                 << 56;
+  double weight = request->weight;
+  *(shared ? &totals->shared_requests : &totals->requests) += weight;
+  totals->sectors += weight * cost.sectors;
+  totals->lines += weight * cost.lines;
+  totals->turns += weight * cost.turns;
+  totals->least_turns += weight * cost.least_turns;
+  list->traced += cost.sectors;
+  list->weighted += weight * cost.sectors;
+  for (int lane = 0; !shared && lane < WARP_LANES && list->count < COUNT_OF(list->sectors);
+       lane++) {
+    size_t sector = request->offsets[lane] / SECTOR_BYTES | (size_t)request->buffer << 56;
+    bool repeated = list->count > 0 && list->sectors[list->count - 1] == sector;
+    if (request->lanes >> lane & 1 && !repeated) list->sectors[list->count++] = sector;
+  }
 }
 
 static void add_block(Tracer *tracer, int x, int y, int warps, SectorList lists[2],
                       Accesses *accesses) {
   AccessTotals *totals[2] = {&accesses->loads, &accesses->stores};
-  lists[0].count = lists[1].count = 0;
+  for (int i = 0; i < 2; i++) {
+    lists[i].count = 0;
+    lists[i].traced = lists[i].weighted = 0;
+  }
   for (int warp = 0; warp < warps; warp++) {
     const WarpTrace *trace = tracer_run(tracer, x, y, warp);
     for (const Request *request = trace->requests; request < trace->requests + trace->count;
@@ -116,10 +126,11 @@ static void add_block(Tracer *tracer, int x, int y, int warps, SectorList lists[
   for (int i = 0; i < 2; i++) {
     size_t *sectors = lists[i].sectors;
     int count = keep_distinct(sectors, lists[i].count);
-    totals[i]->distinct_sectors += count;
+    double weight = lists[i].weighted / fmax(lists[i].traced, 1);
+    totals[i]->distinct_sectors += weight * count;
     for (int s = 0; s < count; s++)
-      totals[i]->distinct_lines +=
-          s == 0 || sectors[s] / SECTORS_IN_LINE != sectors[s - 1] / SECTORS_IN_LINE;
+      if (s == 0 || sectors[s] / SECTORS_IN_LINE != sectors[s - 1] / SECTORS_IN_LINE)
+        totals[i]->distinct_lines += weight;
   }
 }
 
@@ -142,21 +153,32 @@ static int run_start(double share, int blocks) {
   return blocks >= 4 * RUN ? 1 + (int)(share * (blocks - RUN - 2)) : (int)(share * blocks);
 }
 
+// Work that a parameter sets may be endless, and touches no more memory for it.
+Settings settings_to_trace(const Settings *settings) {
+  return settings_shrunk(settings, settings->demo->scaling ? MAX_SIDE : 1);
+}
+
 bool accesses_of(const Settings *settings, const DeviceFacts *device, Accesses *accesses,
                  Error *error) {
   *accesses = (Accesses){0};
   if (settings->variant->own_shape) return true;
-  Extent size = settings->problem.size, block = settings->block;
-  Extent grid = {ceil_div(size.width, block.width), ceil_div(size.height, block.height)};
+  Launch launch = launch_for(settings, device);
+  Plan plan = kernel_of(settings)->plan(&launch);
+  Extent size = settings->problem.size, block = settings->block, grid = plan.grid;
   int threads = block.width * block.height;
-  int wanted = clamp_int(SAMPLE_THREADS / threads / RUN * RUN, RUN, MOST_SAMPLE_BLOCKS);
-  bool every_block = extent_area(grid) <= (size_t)wanted;
+  int sampled = max_int(threads, (int)extent_area(plan.tile));
+  int wanted = clamp_int(SAMPLE_THREADS / sampled / RUN * RUN, RUN, MOST_SAMPLE_BLOCKS);
   // A kernel with a long loop is slow to trace, so it gets only one block for each alignment.
-  if (settings->demo->work(&settings->problem, 0).repeats > 1)
-    wanted = max_int(alignments(block.width), alignments((int64_t)block.height * size.width));
+  double cells_each = (double)extent_area(size) / (double)extent_area(grid) / threads;
+  bool loops = work_of(settings, 0).repeats > 1 || cells_each * plan.steps_per_pass > 32;
+  bool every_block = extent_area(grid) <= (size_t)(loops ? RUN : wanted);
+  if (loops)
+    wanted =
+        max_int(alignments(plan.tile.width), alignments((int64_t)plan.tile.height * size.width));
   if (every_block) wanted = (int)extent_area(grid);
 
-  Tracer *tracer = tracer_for(settings, device, error);
+  Settings traced = settings_to_trace(settings);
+  Tracer *tracer = tracer_for(&traced, device, error);
   SectorList *lists = tracer ? allocate_zeroed(2, sizeof *lists, error) : NULL;
   int x = 0, y = 0;
   // Runs of neighbours along a diagonal meet each alignment equally often.

@@ -38,8 +38,11 @@ static inline double conflict_ways(const AccessTotals *totals) {
   return totals->least_turns > 0 ? totals->turns / totals->least_turns : 1;
 }
 
-// A launch of the settings' variant, without buffers.
+const Kernel *kernel_of(const Settings *settings); // The traced copy.
+Settings settings_to_trace(const Settings *settings);
+// A whole pass of the settings' variant, without buffers.
 Launch launch_for(const Settings *settings, const DeviceFacts *device);
+// The settings must outlive it.
 Tracer *tracer_for(const Settings *settings, const DeviceFacts *device, Error *error);
 bool accesses_of(const Settings *settings, const DeviceFacts *device, Accesses *accesses,
                  Error *error);

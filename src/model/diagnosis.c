@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "measure/verifier.h"
 
 // Round trips under load, as on an H100.
 #define MEMORY_LATENCY 0.75e-6
@@ -44,29 +45,26 @@ static const struct {
     [BOTTLENECK_LAUNCH] = {"launch_overhead", "launch overhead"},
     [BOTTLENECK_BANDWIDTH] = {"bandwidth", "bandwidth"},
     [BOTTLENECK_ARITHMETIC] = {"arithmetic", "arithmetic"},
+    [BOTTLENECK_DIVERGENCE] = {"divergence", "divergence"},
 };
 
 const char *bottleneck_name(Bottleneck bottleneck) {
   return bottlenecks[bottleneck].name;
 }
 
-static Work work_of(const Model *model) {
-  return model->settings.demo->work(&model->settings.problem,
-                                    launch_for(&model->settings, &model->machine.facts).step);
-}
-
-static double cells_of(const Model *model) {
-  return (double)extent_area(model->settings.problem.size);
+static Work typical_work(const Model *model) {
+  return work_of(&model->settings, typical_step(&model->settings));
 }
 
 // The share of launched lanes that have a cell to work on.
 static double busy_lanes(const Model *model) {
   if (model->settings.variant->own_shape) return 1;
   Extent size = model->settings.problem.size, block = model->plan.block;
+  if (model->plan.turned) size = extent_turned(size);
   // Whole warps beyond the field leave at once, so only the width's overhang idles lanes.
   double inside = (double)size.width / (model->plan.grid.width * (double)block.width);
   return (double)model->threads_per_block / (model->warps_per_block * WARP_LANES) *
-         (block.width <= WARP_LANES ? inside : 1);
+         (block.width <= WARP_LANES && model->plan.thread_per_cell ? inside : 1);
 }
 
 // The share of multiprocessors that are busy, on average, until the last block ends.
@@ -85,15 +83,16 @@ static double request_seconds(const Model *model) {
   double cycles = loads->lines + stores->lines + loads->turns + stores->turns;
   double bytes = fmax(SECTOR_BYTES * (loads->distinct_sectors + stores->sectors),
                       LEAST_LINE_BYTES * (loads->distinct_lines + stores->lines));
-  return (double)model->blocks * fmax(cycles / cycles_per_second(model),
-                                      bytes / model->machine.ceilings.cache_bytes_per_second);
+  return (double)model->blocks / model->plan.steps_per_pass *
+         fmax(cycles / cycles_per_second(model),
+              bytes / model->machine.ceilings.cache_bytes_per_second);
 }
 
 static double arithmetic_seconds(const Model *model, Work work) {
   const Settings *settings = &model->settings;
   Precision precision = settings->problem.precision;
-  double repeats = settings->variant->own_shape ? 1 : work.repeats;
-  double lanes = cells_of(model) * fmax(model->plan.overlap, 1) / busy_lanes(model);
+  double repeats = settings->variant->skips_repeats ? 1 : work.repeats;
+  double lanes = work.cells * fmax(model->plan.overlap, 1) / busy_lanes(model);
   // A scheduler with few warps often finds none ready. Fitted to an H100.
   double warps =
       fmin(model->occupancy.blocks, ceil((double)model->blocks / model->machine.facts.processors)) *
@@ -101,10 +100,17 @@ static double arithmetic_seconds(const Model *model, Work work) {
   double ready = fmax(warps, 1) / (fmax(warps, 1) + 1);
   double issuing = lanes / WARP_LANES * repeats * settings->variant->instructions[precision] /
                    (ISSUES_PER_CYCLE * ready * cycles_per_second(model));
+  // Times that share their terms do not each pay for the plain kernel's operations.
+  if (settings->demo->playback && settings->variant->own_shape) return issuing;
   double computing =
       lanes * work.operations * repeats / work.repeats /
       (model->machine.ceilings.operations_per_second[precision] * busy_processors(model));
   return fmax(issuing, computing);
+}
+
+// Steps that stand alone each have a field to store, even if they share a launch.
+static int steps_per_trip(const Model *model) {
+  return demo_iterates(model->settings.demo) ? model->plan.steps_per_pass : 1;
 }
 
 static void place_on_roofline(const Model *model, Work work, double seconds, Roofline *roof) {
@@ -113,16 +119,25 @@ static void place_on_roofline(const Model *model, Work work, double seconds, Roo
   Precision precision = settings->problem.precision;
   // A kernel that does away with the inner loop cannot be credited with that loop's operations. It
   // gets the plain kernel's operations per instruction instead.
-  if (settings->variant->own_shape && work.repeats > 1)
+  if (settings->variant->own_shape && settings->demo->playback)
     work.operations *= settings->variant->instructions[precision] /
-                       (work.repeats * settings->demo->variants->instructions[precision]);
+                       ((settings->variant->skips_repeats ? work.repeats : 1) *
+                        settings->demo->variants->instructions[precision]);
   roof->in_cache = fits_in_cache(settings, &model->machine.facts);
-  roof->effective = model->plan.steps_per_pass > 1;
-  roof->intensity = work.operations * model->plan.steps_per_pass / work.bytes;
-  roof->achieved = seconds > 0 ? cells_of(model) * work.operations / seconds : 0;
+  roof->effective = steps_per_trip(model) > 1;
+  roof->intensity = work.operations * steps_per_trip(model) / work.bytes;
+  roof->achieved = seconds > 0 ? work.cells * work.operations / seconds : 0;
   roof->memory_roof =
       roof->in_cache ? ceilings->cache_bytes_per_second : ceilings->copy_bytes_per_second;
   roof->compute_roof = ceilings->operations_per_second[precision];
+}
+
+// A thread that loops over cells waits for each in turn.
+static double waits_per_block(const Model *model) {
+  if (model->plan.thread_per_cell || model->plan.steps_per_pass > 1) return 1;
+  return fmax((double)extent_area(model->settings.problem.size) /
+                  ((double)model->blocks * model->threads_per_block),
+              1);
 }
 
 static void find_least_times(const Model *model, Work work, Diagnosis *diagnosis) {
@@ -132,12 +147,13 @@ static void find_least_times(const Model *model, Work work, Diagnosis *diagnosis
   least[RESOURCE_LAUNCH] = ceilings->launch_seconds / steps;
   least[RESOURCE_BLOCK_STARTS] = (double)model->blocks / ceilings->blocks_per_second / steps;
   if (roofline->memory_roof > 0)
-    least[RESOURCE_MEMORY] = cells_of(model) * work.bytes / steps / roofline->memory_roof;
+    least[RESOURCE_MEMORY] =
+        work.cells * work.bytes / steps_per_trip(model) / roofline->memory_roof;
   least[RESOURCE_REQUESTS] = request_seconds(model);
   // Each wave waits once for its loads.
   if (model->accesses.loads.requests > 0)
-    least[RESOURCE_LATENCY] =
-        ceil(model->waves) * (roofline->in_cache ? CACHE_LATENCY : MEMORY_LATENCY);
+    least[RESOURCE_LATENCY] = ceil(model->waves) / steps * waits_per_block(model) *
+                              (roofline->in_cache ? CACHE_LATENCY : MEMORY_LATENCY);
   least[RESOURCE_ARITHMETIC] = arithmetic_seconds(model, work);
 }
 
@@ -147,8 +163,11 @@ static Bottleneck bottleneck_behind(const Model *model, Resource resource) {
   if (resource == RESOURCE_BLOCK_STARTS) return BOTTLENECK_SMALL_BLOCKS;
   if (resource == RESOURCE_MEMORY) return BOTTLENECK_BANDWIDTH;
   if (busy_processors(model) < 0.6) return BOTTLENECK_FEW_BLOCKS;
-  if (resource == RESOURCE_ARITHMETIC)
-    return busy_lanes(model) < 0.7 ? BOTTLENECK_IDLE_LANES : BOTTLENECK_ARITHMETIC;
+  if (resource == RESOURCE_ARITHMETIC) {
+    if (busy_lanes(model) < 0.7) return BOTTLENECK_IDLE_LANES;
+    bool diverges = !model->settings.variant->own_shape && typical_work(model).diverged > 0.25;
+    return diverges ? BOTTLENECK_DIVERGENCE : BOTTLENECK_ARITHMETIC;
+  }
   if (resource == RESOURCE_LATENCY) {
     if (busy_lanes(model) < model->occupancy.share && busy_lanes(model) < 0.8)
       return BOTTLENECK_IDLE_LANES;
@@ -173,7 +192,7 @@ static void give_evidence(const Model *model, const Diagnosis *diagnosis, char *
     text_format(
         text, size, "a warp touches %.0f sectors per request, where %d would do",
         fmax(sectors_per_request(&accesses->loads), sectors_per_request(&accesses->stores)),
-        ceil_div(lanes * (int)precision_bytes(model->settings.problem.precision), SECTOR_BYTES));
+        ceil_div(lanes * (int)element_bytes(buffer_type(&model->settings, 0)), SECTOR_BYTES));
     break;
   case BOTTLENECK_BANK_CONFLICTS:
     text_format(text, size, "shared memory takes %.1f turns per request",
@@ -181,6 +200,10 @@ static void give_evidence(const Model *model, const Diagnosis *diagnosis, char *
     break;
   case BOTTLENECK_IDLE_LANES:
     text_format(text, size, "only %.0f%% of a warp's lanes have a cell", 100 * busy_lanes(model));
+    break;
+  case BOTTLENECK_DIVERGENCE:
+    text_format(text, size, "lanes spend about %.0f%% of the time waiting for their warp's slowest",
+                100 * typical_work(model).diverged);
     break;
   case BOTTLENECK_LOW_OCCUPANCY:
     text_format(text, size, "%d of %d warps are too few to hide the wait for memory",
@@ -273,7 +296,7 @@ static Resource choose_tightest(const double least[RESOURCE_COUNT], double *long
 }
 
 void diagnose(const Model *model, double seconds, Diagnosis *diagnosis) {
-  Work work = work_of(model);
+  Work work = typical_work(model);
   memset(diagnosis, 0, sizeof *diagnosis); // Padding too: the window compares these bytes.
   place_on_roofline(model, work, seconds, &diagnosis->roofline);
   find_least_times(model, work, diagnosis);

@@ -24,6 +24,7 @@ typedef enum Bottleneck {
   BOTTLENECK_LAUNCH,
   BOTTLENECK_BANDWIDTH,
   BOTTLENECK_ARITHMETIC,
+  BOTTLENECK_DIVERGENCE,
 } Bottleneck;
 
 typedef struct Roofline {

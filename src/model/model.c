@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "kernels/registry.h"
 #include "measure/report.h"
+#include "measure/verifier.h"
 
 // The recorded sweep gives a kernel's whole shared memory at the shape that it was timed with.
 static bool recorded_facts(const Kernel *kernel, Model *model, Error *error) {
@@ -51,7 +52,9 @@ static double all_requests(const Accesses *accesses) {
 
 static bool compare_with_plainest(Model *model, Error *error) {
   const Accesses *tiled = &model->accesses;
-  if (tiled->loads.shared_requests == 0 || tiled->loads.requests == 0) return true;
+  if (tiled->loads.shared_requests == 0 || tiled->loads.requests == 0 ||
+      !model->plan.thread_per_cell || !demo_iterates(model->settings.demo))
+    return true;
   Settings plainest = model->settings;
   plainest.variant = plainest.demo->variants;
   Accesses plain;
@@ -66,10 +69,11 @@ static bool compare_with_plainest(Model *model, Error *error) {
 bool model_build(const Settings *settings, const Machine *machine, const KernelFacts *kernel,
                  Model *model, Error *error) {
   const DeviceFacts *device = &machine->facts;
-  const Kernel *host = host_kernel_find(settings->variant->kernel, settings->problem.precision);
-  Launch launch = launch_for(settings, device);
-  if (!settings_check(settings, launch.step, error) || !check_block(device, settings->block, error))
+  const Kernel *host = kernel_of(settings);
+  if (!check_block(device, settings->block, error) ||
+      !settings_check(settings, typical_step(settings), error))
     return false;
+  Launch launch = launch_for(settings, device);
   *model = (Model){.settings = *settings, .machine = *machine, .plan = host->plan(&launch)};
   const Plan *plan = &model->plan;
   if (kernel) {
@@ -84,11 +88,11 @@ bool model_build(const Settings *settings, const Machine *machine, const KernelF
   model->warps_per_block = ceil_div(model->threads_per_block, WARP_LANES);
   model->idle_lanes_per_block = model->warps_per_block * WARP_LANES - model->threads_per_block;
   model->blocks = (int64_t)extent_area(plan->grid);
-  if (!settings->variant->own_shape)
+  if (plan->thread_per_cell)
     model->threads_outside =
         model->blocks * model->threads_per_block - (int64_t)extent_area(settings->problem.size);
   model->occupancy = occupancy_of(device, model->threads_per_block, model->kernel.registers,
-                                  plan->shared_bytes + model->kernel.static_shared_bytes);
+                                  all_shared_bytes(plan, &model->kernel));
   model->waves = (double)model->blocks / (max_int(model->occupancy.blocks, 1) * device->processors);
   return accesses_of(settings, device, &model->accesses, error) &&
          compare_with_plainest(model, error);
@@ -97,6 +101,7 @@ bool model_build(const Settings *settings, const Machine *machine, const KernelF
 // Judged by a lane in the middle, since at a mirrored edge the outermost one reads the other way.
 static const char *neighbour_read(const Model *model, const Request *request,
                                   const ThreadFacts *facts) {
+  if (!facts->reads_halo) return "";
   int lane = 0;
   for (int skipped = 0;
        !(request->lanes >> lane & 1) || skipped++ < __builtin_popcount(request->lanes) / 2;)
@@ -117,6 +122,10 @@ static void note_request(const Model *model, const Request *request, ThreadFacts
     noted.buffer = model->settings.demo->buffers[request->buffer].name;
     noted.neighbour = neighbour_read(model, request, facts);
   }
+  // A loop's turns all cost about the same, so each is listed once.
+  for (int i = 0; !shared && !facts->reads_halo && i < facts->request_count; i++)
+    if (facts->requests[i].buffer == noted.buffer && facts->requests[i].store == noted.store)
+      return;
   if (!shared && facts->request_count < LISTED_REQUESTS)
     facts->requests[facts->request_count++] = noted;
   // Among equals, the one with the most lanes says the most.
@@ -133,17 +142,28 @@ bool model_inspect(const Model *model, int x, int y, ThreadFacts *facts, Error *
   if (x < 0 || y < 0 || x >= size.width || y >= size.height)
     return FAIL(error, STATUS_BAD_INPUT, "cell (%d, %d) is outside the %s field", x, y,
                 format_extent(size).text);
-  *facts = (ThreadFacts){.x = x, .y = y, .block_x = x / tile.width, .block_y = y / tile.height};
+  const Plan *plan = &model->plan;
+  Extent block = plan->block;
+  int along = plan->turned ? y : x, across = plan->turned ? x : y;
+  Extent own = plan->turned ? extent_turned(tile) : tile;
+  *facts = (ThreadFacts){.x = x,
+                         .y = y,
+                         .tile = {x - x % tile.width, y - y % tile.height, tile.width, tile.height},
+                         .block_x = along / own.width % plan->grid.width,
+                         .block_y = across / own.height % plan->grid.height};
   if (model->settings.variant->own_shape) return true;
   facts->has_thread = true;
-  facts->thread_x = x % tile.width;
-  facts->thread_y = y % tile.height;
-  int thread = facts->thread_y * tile.width + facts->thread_x;
+  facts->plain_indices = plan->thread_per_cell;
+  facts->turned = plan->turned;
+  facts->thread_x = along % own.width % block.width;
+  facts->thread_y = across % own.height % block.height;
+  int thread = facts->thread_y * block.width + facts->thread_x;
   facts->warp = thread / WARP_LANES;
   facts->lane = thread % WARP_LANES;
-  facts->reads_halo = model->settings.demo->buffers[0].role == BUFFER_STATE;
+  facts->reads_halo = demo_iterates(model->settings.demo) && plan->thread_per_cell;
 
-  Tracer *tracer = tracer_for(&model->settings, &model->machine.facts, error);
+  Settings traced = settings_to_trace(&model->settings);
+  Tracer *tracer = tracer_for(&traced, &model->machine.facts, error);
   if (!tracer) return false;
   const WarpTrace *trace = tracer_run(tracer, facts->block_x, facts->block_y, facts->warp);
   // Loads first: the trace has requests in the order in which some lane first made them.

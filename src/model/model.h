@@ -44,8 +44,12 @@ typedef struct WarpRequest {
 // The thread that computes one cell, and what its warp asks of memory.
 typedef struct ThreadFacts {
   int x, y;
+  Rect tile; // The cells that its block works on together with this one.
   int block_x, block_y;
-  bool has_thread; // False if the kernel gives many cells to a thread; nothing below is set then.
+  bool has_thread; // False if the kernel chooses its own shape; nothing below is set then.
+  // Its indices give the cell as a slide would have it. If not, it is only one of the threads that
+  // share the cell's tile.
+  bool plain_indices, turned;
   int thread_x, thread_y, warp, lane;
   bool reads_halo;
   WarpRequest requests[LISTED_REQUESTS]; // The first of those to global memory.

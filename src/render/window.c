@@ -41,7 +41,7 @@ static void window_close(Display *display) {
   free(window);
 }
 
-static Extent window_size(Display *display) {
+static Extent framebuffer_size(Display *display) {
   return ((Window *)display)->input.framebuffer;
 }
 
@@ -122,7 +122,7 @@ static void window_toggle_full_screen(Display *display) {
 
 static const DisplayOps window_ops = {
     .close = window_close,
-    .size = window_size,
+    .size = framebuffer_size,
     .paint_field = window_paint_field,
     .update_layers = window_update_layers,
     .present = window_present,

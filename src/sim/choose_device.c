@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/parse.h"
+#include "kernels/emulation/emulator.h"
 #include "kernels/registry.h"
 
 bool device_choice_parse(const char *text, DeviceChoice *choice, Error *error) {
@@ -11,7 +12,8 @@ bool device_choice_parse(const char *text, DeviceChoice *choice, Error *error) {
     DeviceChoice choice;
   } choices[] = {{"auto", {.automatic = true, .kind = DEVICE_CUDA}},
                  {"cuda", {.kind = DEVICE_CUDA}},
-                 {"cpu", {.kind = DEVICE_CPU}}};
+                 {"cpu", {.kind = DEVICE_CPU}},
+                 {"emulate", {.kind = DEVICE_EMULATE}}};
   const char *prefix = "cuda:";
   if (strncmp(text, prefix, strlen(prefix)) == 0) {
     int64_t index;
@@ -43,9 +45,11 @@ Device *gpu_open(int index, Error *error) {
 Device *device_open(DeviceChoice choice, Error *why_no_gpu, Error *error) {
   *why_no_gpu = (Error){0};
   if (choice.kind == DEVICE_CPU) return cpu_device_open(error);
+  if (choice.kind == DEVICE_EMULATE) return emulated_device_open(error);
   Device *gpu = gpu_open(choice.index, choice.automatic ? why_no_gpu : error);
   if (gpu) return gpu;
-  if (choice.automatic) return cpu_device_open(error);
+  if (choice.automatic)
+    return (choice.needs_kernels ? emulated_device_open : cpu_device_open)(error);
   error_set(error, STATUS_FAILURE, "cannot use CUDA: %s; --device cpu works without it",
             error->message);
   return NULL;

@@ -4,7 +4,8 @@
 #include "device/device.h"
 
 typedef struct DeviceChoice {
-  bool automatic; // A GPU if one works, else the CPU.
+  bool automatic;     // A GPU if one works, else the CPU,
+  bool needs_kernels; // or the emulator if the CPU path would not do.
   DeviceKind kind;
   int index;
 } DeviceChoice;
@@ -14,5 +15,5 @@ bool device_choice_parse(const char *text, DeviceChoice *choice, Error *error);
 // Opens a card and runs a kernel on it, since a card can open and still lack code in this build.
 Device *gpu_open(int index, Error *error);
 
-// When an automatic choice falls back to the CPU, `why_no_gpu` says why; otherwise it is empty.
+// When an automatic choice finds no GPU, `why_no_gpu` says why; otherwise it is empty.
 Device *device_open(DeviceChoice choice, Error *why_no_gpu, Error *error);

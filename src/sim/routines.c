@@ -4,8 +4,9 @@
 
 #include "sim/private.h"
 
-static Launch reading_state(const Sim *sim, void *out, const void *job) {
-  Launch launch = sim_pass(sim, sim->current, 1, sim->step);
+static Launch reading_state(Sim *sim, void *out, const void *job) {
+  Launch launch = sim_pass(sim, 1, sim->step);
+  launch.size = sim_field_size(sim);
   launch.out[0] = out;
   launch.job = job;
   return launch;
@@ -13,7 +14,7 @@ static Launch reading_state(const Sim *sim, void *out, const void *job) {
 
 static bool draw_stamps(Sim *sim, const Stamp *stamps, int count, Error *error) {
   for (int i = 0; i < count; i++) {
-    void *target = sim_buffer_copy(sim, stamps[i].buffer, sim->current);
+    void *target = sim->buffers[stamps[i].buffer].current;
     if (!sim_run_routine(sim, &stamp_routine, reading_state(sim, target, &stamps[i]), error))
       return false;
   }
@@ -35,20 +36,22 @@ static bool shift_added_sources(Sim *sim, double sign, Error *error) {
 
 bool sim_move_sources(Sim *sim, Error *error) {
   const Scene *scene = sim->settings.scene;
-  bool due = sim->step % SOURCE_MOVE_STEPS == 0 && sim->moved_at != sim->step;
-  if (!scene->sources || sim->sources_still || !due) return true;
+  bool due = sim->step % source_steps(&sim->settings) == 0 && sim->moved_at != sim->step;
+  if (!sim_sources_move(sim) || !due) return true;
   if (!shift_added_sources(sim, -1, error)) return false;
   sim->moved_at = sim->step;
   Stamp stamps[MAX_STAMPS];
-  return draw_stamps(sim, stamps, scene->sources(&sim->settings.problem, sim->step, stamps), error);
+  int count = scene->sources(&sim->settings.problem, sim->step, stamps);
+  return draw_stamps(sim, stamps, count, error) && sim_prepare_for_gaps(sim, error);
 }
 
 // The stroke goes under the sources. Painted over, one would leave a hole when it moved on.
 bool sim_paint(Sim *sim, Stamp stroke, bool erase, Error *error) {
   Stamp stamps[MAX_STAMPS];
   int count = sim->settings.demo->brush(&sim->settings.problem, stroke, erase, stamps);
+  sim->painted = true;
   return shift_added_sources(sim, -1, error) && draw_stamps(sim, stamps, count, error) &&
-         shift_added_sources(sim, 1, error);
+         shift_added_sources(sim, 1, error) && sim_prepare_for_gaps(sim, error);
 }
 
 static bool reduce(Sim *sim, const Routine *routine, Launch launch, Totals *totals, Error *error) {
@@ -65,15 +68,15 @@ bool sim_residual(Sim *sim, Residual *residual, Error *error) {
   for (int slot = 0; slot < TOTALS_SLOTS; slot++)
     for (int i = 0; i < TOTALS; i++)
       squares[i] += totals.slot[slot][i];
-  // A cell stops changing once its correction, a quarter of its residual, is rounded away.
   double epsilon = sim->settings.problem.precision == PRECISION_F64 ? DBL_EPSILON : FLT_EPSILON;
   residual->relative = sqrt(squares[0] / squares[1]);
-  residual->floor = 1.6 * epsilon * sqrt(squares[2] / squares[1]);
+  residual->floor = sim->settings.demo->residual_floor * epsilon * sqrt(squares[2] / squares[1]);
   return true;
 }
 
 bool sim_difference(Sim *sim, const void *expected, double *largest, double *peak, Error *error) {
-  Launch launch = reading_state(sim, sim->totals, NULL);
+  DifferenceJob job = {sim->settings.demo->integers};
+  Launch launch = reading_state(sim, sim->totals, &job);
   launch.in[1] = expected;
   Totals totals;
   if (!reduce(sim, &difference_routine, launch, &totals, error)) return false;
@@ -87,18 +90,27 @@ bool sim_difference(Sim *sim, const void *expected, double *largest, double *pea
 
 bool sim_colour(Sim *sim, const Viewport *viewport, uint32_t *pixels, Error *error) {
   const Scene *scene = sim->settings.scene;
-  ColourScale scale = scene->scale(&sim->settings.problem);
+  const Demo *demo = sim->settings.demo;
+  ColourScale scale = viewport->instead ? viewport->scale : scene->scale(&sim->settings.problem);
   ColourJob job = {.pixels = viewport->pixels,
                    .left = viewport->left,
                    .top = viewport->top,
                    .cells_per_pixel = viewport->cells_per_pixel,
-                   .map = sim->colour_map,
+                   .map = sim->colour_maps + scale.map,
                    .low = (float)scale.low,
                    .per_unit = (float)(1 / (scale.high - scale.low)),
-                   .contours = (float)scene->contours,
+                   .contours = viewport->instead ? 0 : (float)scene->contours,
+                   .integers = demo->integers && !viewport->instead,
+                   .reveal = viewport->reveal,
                    .outlines = scene->outlines,
                    .tile = viewport->tile,
                    .marked = viewport->marked,
                    .line_width = viewport->line_width};
-  return sim_run_routine(sim, &colour_routine, reading_state(sim, pixels, &job), error);
+  Launch launch = reading_state(sim, pixels, &job);
+  int shown = sim_shown_buffer(sim);
+  launch.in[0] = shown < 0 ? NULL : sim_buffer(sim, shown);
+  if (viewport->instead) launch.in[0] = viewport->instead;
+  bool before_fits = extent_equal(buffer_size(&sim->settings, demo->before), launch.size);
+  launch.in[2] = demo->before && before_fits ? sim_buffer(sim, demo->before) : NULL;
+  return sim_run_routine(sim, &colour_routine, launch, error);
 }

@@ -9,8 +9,8 @@
 
 typedef struct Sim Sim;
 
-// On a GPU this many passes are recorded and replayed as one. Even, so that a batch leaves the
-// state in the copy where it found it.
+// On a GPU this many passes are recorded and replayed as one. A multiple of four, so that a batch
+// leaves the buffers turned as it found them.
 enum { SIM_BATCH_PASSES = 64 };
 
 // What the last sim_advance, sim_seek or sim_rehearse took.
@@ -33,11 +33,32 @@ typedef struct Viewport {
   Extent tile; // Of the block grid; 0 for none.
   Rect marked; // The inspected block, in cells; empty for none.
   float line_width;
+  Reveal reveal;
+  // Drawn in the field's place, on its own scale. It is in the device's memory and the problem's
+  // precision. Optional.
+  const void *instead;
+  ColourScale scale;
 } Viewport;
+
+typedef enum RunPhase { RUN_ALLOCATE, RUN_COPY_IN, RUN_KERNEL, RUN_COPY_OUT, RUN_PHASES } RunPhase;
+
+typedef struct WholeRun {
+  double seconds[RUN_PHASES];
+} WholeRun;
+
+static inline double whole_run_seconds(const WholeRun *run) {
+  double total = 0;
+  for (int phase = 0; phase < RUN_PHASES; phase++)
+    total += run->seconds[phase];
+  return total;
+}
 
 // Allocates only, so that a size can be tried for speed before it is filled: call sim_reset,
 // sim_adopt or sim_randomise next.
 Sim *sim_create(Device *device, const Settings *settings, Error *error);
+// The same problem done right on the CPU: by the demo's plain reference in doubles, or else by the
+// CPU path, which is quick enough for large fields.
+Sim *sim_create_twin(Device *cpu, const Settings *settings, bool reference, Error *error);
 void sim_destroy(Sim *sim); // Accepts NULL.
 double sim_bytes_needed(const Settings *settings);
 
@@ -46,8 +67,13 @@ const Settings *sim_settings(const Sim *sim);
 const Plan *sim_plan(const Sim *sim);
 const KernelFacts *sim_kernel_facts(const Sim *sim);
 int64_t sim_step(const Sim *sim);
-// Whether the variant and block decide what runs, as on a GPU, or only what is shown.
+int sim_restarts(const Sim *sim); // Counts each reset, adoption and randomisation.
+bool sim_painted(const Sim *sim);
+bool sim_sources_move(const Sim *sim);
+// Whether the variant and block decide what runs, as on a GPU or the emulator, or only what is
+// shown.
 bool sim_runs_variant(const Sim *sim);
+bool sim_on_gpu(const Sim *sim);
 
 // Changes the kernel and keeps the state.
 bool sim_select(Sim *sim, const Variant *variant, Extent block, Error *error);
@@ -63,16 +89,33 @@ void sim_hold_sources(Sim *sim); // Until the next reset.
 // These three queue their work; sim_timing waits for it. Passes are cut at multiples of the
 // kernel's steps per pass, so splitting a run at such a multiple does not change its result.
 bool sim_advance(Sim *sim, int64_t steps, Error *error);
-bool sim_seek(Sim *sim, int64_t step, Error *error); // For a demo with playback.
+// For a demo that does not iterate. A one-shot demo launches nothing at step 0, nor if it already
+// holds its result, and there is then nothing to time.
+bool sim_seek(Sim *sim, int64_t step, Error *error);
 // Runs `steps` steps' worth of passes and throws the result away.
 bool sim_rehearse(Sim *sim, int64_t steps, Error *error);
 bool sim_timing(Sim *sim, Timing *timing, Error *error);
 
 // Seconds per step, from trials on smaller fields that stay short even if a whole step would not.
-// They write over the field of a demo with playback: seek afterwards.
+// They write over the field of a demo that does not iterate: seek afterwards.
 bool sim_estimate(Sim *sim, double *seconds, Error *error);
 
-// The host's copy is dense, in the simulation's precision.
+// By the host's clock. The first is a whole program for a one-shot demo, from ordinary host memory
+// and back. The second is one launch and fetching its first cell. The third is what a launch that
+// times itself believes.
+bool sim_whole_run(Sim *sim, WholeRun *run, Error *error);
+bool sim_round_trip(Sim *sim, double *seconds, Error *error);
+bool sim_own_time(Sim *sim, double *seconds, Error *error);
+
+// The field is what is shown and saved: buffer 0, or what stands for it before a one-shot demo's
+// first step.
+Extent sim_field_size(const Sim *sim);
+bool sim_read_field(Sim *sim, void *host, Error *error);
+// Launches once more, for a demo that logs arrivals and has at most MOST_ARRIVALS cells.
+bool sim_log_arrivals(Sim *sim, unsigned arrivals[MOST_ARRIVALS + 1], Error *error);
+// Copies a buffer to any device's memory, as any type.
+bool sim_export(Sim *sim, int buffer, Device *device, void *to, ElementType type, Error *error);
+// The host's copy is dense, in the buffer's type.
 bool sim_read(Sim *sim, int buffer, void *host, Error *error);
 const void *sim_buffer(const Sim *sim, int buffer); // In the device's memory.
 

@@ -1,5 +1,6 @@
 // Putting values into a simulation, and reading them out.
 #include <stdlib.h>
+#include <string.h>
 
 #include "sim/private.h"
 
@@ -10,89 +11,148 @@ static size_t piece_from(size_t first, size_t cells) {
   return cells - first < PIECE_CELLS ? cells - first : PIECE_CELLS;
 }
 
-static bool upload_piece(Sim *sim, int buffer, size_t first, size_t count, const void *host,
-                         Error *error) {
-  size_t bytes = precision_bytes(sim->settings.problem.precision);
-  char *to = sim_buffer_copy(sim, buffer, sim->current);
-  return sim->device->ops->upload(sim->device, to + first * bytes, host, count * bytes, error);
+static bool is_output(const Sim *sim, int buffer) {
+  return sim->settings.demo->buffers[buffer].role == BUFFER_OUTPUT;
 }
 
-static void start_piece(const Settings *settings, size_t first, size_t count, size_t stride,
-                        void *pieces) {
-  const Problem *problem = &settings->problem;
-  size_t width = (size_t)problem->size.width;
+static void start_piece(const Settings *settings, size_t width, size_t first, size_t count,
+                        size_t stride, void *pieces) {
+  ElementType type = buffer_type(settings, 0);
 #pragma omp parallel for if (count > 1 << 14)
   for (size_t i = 0; i < count; i++) {
     double values[MAX_BUFFERS] = {0};
     if (settings->scene->start)
-      settings->scene->start(problem, (int)((first + i) % width), (int)((first + i) / width),
-                             values);
+      settings->scene->start(&settings->problem, (int)((first + i) % width),
+                             (int)((first + i) / width), values);
     for (int b = 0; b < settings->demo->buffer_count; b++)
-      real_store(pieces, problem->precision, (size_t)b * stride + i, values[b]);
+      element_store(pieces, type, (size_t)b * stride + i, values[b]);
   }
 }
 
-static void restart_at(Sim *sim, int64_t step, int64_t moved_at, bool sources_still) {
-  sim_forget_batch(sim);
-  sim->step = step;
-  sim->moved_at = moved_at;
-  sim->sources_still = sources_still;
-}
-
-bool sim_reset(Sim *sim, Error *error) {
+// The scene gives every buffer's value at a cell at once, so those of one size are filled together.
+static bool start_buffers(Sim *sim, Extent size, bool started[MAX_BUFFERS], Error *error) {
   const Settings *settings = &sim->settings;
-  if (settings->demo->playback) return sim_seek(sim, 0, error);
-  size_t cells = extent_area(settings->problem.size), stride = piece_from(0, cells);
-  size_t piece_bytes = stride * precision_bytes(settings->problem.precision);
-  char *pieces = allocate_zeroed(MAX_BUFFERS, piece_bytes, error);
+  size_t cells = extent_area(size), stride = piece_from(0, cells);
+  size_t bytes = element_bytes(buffer_type(settings, 0));
+  char *pieces = allocate_zeroed(MAX_BUFFERS * stride, bytes, error);
   bool ok = pieces;
   for (size_t first = 0; ok && first < cells; first += PIECE_CELLS) {
     size_t count = piece_from(first, cells);
-    start_piece(settings, first, count, stride, pieces);
-    for (int b = 0; ok && b < settings->demo->buffer_count; b++)
-      ok = upload_piece(sim, b, first, count, pieces + (size_t)b * piece_bytes, error);
+    start_piece(settings, (size_t)size.width, first, count, stride, pieces);
+    for (int b = 0; ok && b < settings->demo->buffer_count; b++) {
+      if (is_output(sim, b) || !extent_equal(buffer_size(settings, b), size)) continue;
+      started[b] = true;
+      ok = sim->device->ops->upload(sim->device, (char *)sim->buffers[b].current + first * bytes,
+                                    pieces + (size_t)b * stride * bytes, count * bytes, error);
+    }
   }
   free(pieces);
-  restart_at(sim, 0, -1, false);
-  return ok && sim_move_sources(sim, error);
+  return ok;
+}
+
+static void restart(Sim *sim, bool sources_still) {
+  sim_forget_batch(sim);
+  sim->settings.problem = sim->given;
+  sim->step = 0;
+  sim->moved_at = -1;
+  sim->sources_still = sources_still;
+  sim->painted = sim->computed = false;
+  sim->restarts++;
+}
+
+// From buffer 0, the cells that a grid which is rounded down does not reach.
+static bool copy_gaps(Sim *sim, char *to, Error *error) {
+  Extent size = sim->settings.problem.size, block = sim->settings.block;
+  Extent reached = {size.width - size.width % block.width,
+                    size.height - size.height % block.height};
+  size_t bytes = element_bytes(buffer_type(&sim->settings, 0));
+  bool ok = true;
+  for (int y = 0; ok && y < size.height; y++) {
+    int x = y < reached.height ? reached.width : 0;
+    size_t first = extent_index(size, x, y) * bytes;
+    ok = x == size.width ||
+         sim->device->ops->copy(sim->device, to + first, (const char *)sim_buffer(sim, 0) + first,
+                                (size_t)(size.width - x) * bytes, error);
+  }
+  return ok;
+}
+
+bool sim_prepare_for_gaps(Sim *sim, Error *error) {
+  Device *device = sim->device;
+  bool ok = true, has_gaps = sim->settings.mistake && sim->settings.mistake->rounds_down;
+  for (int b = 0; ok && has_gaps && b < sim->settings.demo->buffer_count; b++) {
+    const Buffer *buffer = &sim->buffers[b];
+    size_t bytes = buffer_bytes(&sim->settings, b);
+    // Both copies of the step before take their turn as the field.
+    if (sim->settings.demo->buffers[b].role == BUFFER_PREVIOUS)
+      ok = copy_gaps(sim, buffer->current, error);
+    if (ok && buffer->spare)
+      ok = device->ops->copy(device, buffer->spare, buffer->current, bytes, error);
+    if (is_output(sim, b)) ok = device->ops->fill(device, buffer->current, 0, bytes, error);
+  }
+  return ok;
+}
+
+bool sim_reset(Sim *sim, Error *error) {
+  restart(sim, false);
+  bool started[MAX_BUFFERS] = {0};
+  for (int b = 0; b < sim->settings.demo->buffer_count; b++)
+    if (!started[b] && !is_output(sim, b) &&
+        !start_buffers(sim, buffer_size(&sim->settings, b), started, error))
+      return false;
+  return sim_move_sources(sim, error) && sim_prepare_for_gaps(sim, error) &&
+         (!sim->settings.demo->playback || sim_seek(sim, 0, error));
+}
+
+bool sim_export(Sim *sim, int buffer, Device *device, void *to, ElementType type, Error *error) {
+  ElementType own = buffer_type(&sim->settings, buffer);
+  size_t cells = extent_area(buffer_size(&sim->settings, buffer)), stride = piece_from(0, cells);
+  double *read = allocate_zeroed(2 * stride, sizeof *read, error);
+  bool ok = read;
+  for (size_t first = 0; ok && first < cells; first += PIECE_CELLS) {
+    size_t count = piece_from(first, cells);
+    ok = sim->device->ops->download(
+        sim->device, read, (const char *)sim_buffer(sim, buffer) + first * element_bytes(own),
+        count * element_bytes(own), error);
+    for (size_t i = 0; ok && own != type && i < count; i++)
+      element_store(read + stride, type, i, element_load(read, own, i));
+    ok = ok && device->ops->upload(device, (char *)to + first * element_bytes(type),
+                                   own == type ? read : read + stride, count * element_bytes(type),
+                                   error);
+  }
+  free(read);
+  return ok;
 }
 
 bool sim_adopt(Sim *sim, Sim *from, Error *error) {
-  if (sim->settings.demo->playback) return sim_seek(sim, from->step, error);
-  Precision source = from->settings.problem.precision, target = sim->settings.problem.precision;
-  size_t cells = extent_area(sim->settings.problem.size), stride = piece_from(0, cells);
-  double *read = allocate_zeroed(2 * stride, sizeof *read, error);
-  if (!read) return false;
-  double *converted = read + stride;
-  bool ok = true;
-  for (int b = 0; ok && b < sim->settings.demo->buffer_count; b++) {
-    for (size_t first = 0; ok && first < cells; first += PIECE_CELLS) {
-      size_t count = piece_from(first, cells), bytes = precision_bytes(source);
-      ok = from->device->ops->download(from->device, read,
-                                       (const char *)sim_buffer(from, b) + first * bytes,
-                                       count * bytes, error);
-      for (size_t i = 0; ok && i < count; i++)
-        real_store(converted, target, i, real_load(read, source, i));
-      ok = ok && upload_piece(sim, b, first, count, converted, error);
-    }
-  }
-  free(read);
-  restart_at(sim, from->step, from->moved_at, from->sources_still);
-  return ok;
+  restart(sim, from->sources_still);
+  for (int b = 0; b < sim->settings.demo->buffer_count; b++)
+    if (!is_output(sim, b) && !sim_export(from, b, sim->device, sim->buffers[b].current,
+                                          buffer_type(&sim->settings, b), error))
+      return false;
+  sim->step = from->step;
+  sim->moved_at = from->moved_at;
+  sim->painted = from->painted;
+  return sim_prepare_for_gaps(sim, error) &&
+         (demo_iterates(sim->settings.demo) || sim_seek(sim, from->step, error));
 }
 
 bool sim_randomise(Sim *sim, uint64_t seed, Error *error) {
   const Demo *demo = sim->settings.demo;
-  restart_at(sim, 0, -1, true);
+  restart(sim, true);
+  if (demo->scaling) demo->scaling->randomise(&sim->settings.problem, seed);
   bool ok = true;
   for (int b = 0; ok && b < demo->buffer_count; b++) {
     const BufferSpec *spec = &demo->buffers[b];
+    const Buffer *buffer = &sim->buffers[b];
     NoiseJob job = {seed * MAX_BUFFERS + (uint64_t)b, spec->random_low, spec->random_high};
-    Launch noise = {.out = {sim_buffer_copy(sim, b, sim->current)}, .job = &job};
+    Launch noise = {.out = {buffer->current}, .size = buffer_size(&sim->settings, b), .job = &job};
     if (spec->role != BUFFER_OUTPUT) ok = sim_run_routine(sim, &noise_routine, noise, error);
+    // All ones would be -1 as an integer, which a demo may write.
     if (ok && spec->role != BUFFER_INPUT)
-      ok = sim->device->ops->fill(sim->device, sim_buffer_copy(sim, b, !sim->current), NAN_BYTE,
-                                  sim_buffer_bytes(sim), error);
+      ok =
+          sim->device->ops->fill(sim->device, buffer->spare ? buffer->spare : buffer->current,
+                                 NAN_BYTE - demo->integers, buffer_bytes(&sim->settings, b), error);
   }
   return ok;
 }
@@ -103,5 +163,22 @@ void sim_hold_sources(Sim *sim) {
 
 bool sim_read(Sim *sim, int buffer, void *host, Error *error) {
   return sim->device->ops->download(sim->device, host, sim_buffer(sim, buffer),
-                                    sim_buffer_bytes(sim), error);
+                                    buffer_bytes(&sim->settings, buffer), error);
+}
+
+bool sim_read_field(Sim *sim, void *host, Error *error) {
+  if (sim_shown_buffer(sim) >= 0) return sim_read(sim, sim_shown_buffer(sim), host, error);
+  memset(host, 0, buffer_bytes(&sim->settings, 0));
+  return true;
+}
+
+bool sim_log_arrivals(Sim *sim, unsigned arrivals[MOST_ARRIVALS + 1], Error *error) {
+  Device *device = sim->device;
+  const size_t bytes = (MOST_ARRIVALS + 1) * sizeof *arrivals;
+  Launch launch = sim_pass(sim, 1, sim->step);
+  launch.arrivals = device->ops->allocate(device, bytes, error);
+  bool ok = launch.arrivals && device_launch(device, sim->kernel, launch, error) &&
+            device->ops->download(device, arrivals, launch.arrivals, bytes, error);
+  device->ops->release(device, launch.arrivals);
+  return ok;
 }

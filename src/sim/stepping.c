@@ -8,8 +8,35 @@ static bool mark(Sim *sim, Mark which, Error *error) {
   return sim->device->ops->mark(sim->device, which, error);
 }
 
-static bool run_pass(Sim *sim, int from, int steps, int64_t step, Error *error) {
-  return device_launch(sim->device, sim->kernel, sim_pass(sim, from, steps, step), error);
+static bool is_in_place(const Sim *sim) {
+  return sim->settings.mistake && sim->settings.mistake->in_place;
+}
+
+static void swap(void **a, void **b) {
+  void *kept = *a;
+  *a = *b;
+  *b = kept;
+}
+
+// A pass that moves the simulation on. The buffers are turned as they will lie once it has run.
+static Launch take_pass(Sim *sim, int steps) {
+  Launch launch = sim_pass(sim, steps, sim->step + steps);
+  if (is_in_place(sim)) {
+    launch.out[0] = sim->buffers[0].current;
+    return launch;
+  }
+  for (int i = 0; i < sim->settings.demo->buffer_count; i++) {
+    Buffer *buffer = &sim->buffers[i];
+    bool is_old_field =
+        sim->settings.demo->buffers[i].role == BUFFER_PREVIOUS && sim->plan.steps_per_pass == 1;
+    if (buffer->spare) swap(&buffer->current, &buffer->spare);
+    if (is_old_field) swap(&buffer->current, &sim->buffers[0].spare);
+  }
+  return launch;
+}
+
+static bool batch_can_start(const Sim *sim) {
+  return sim->batch.recording && sim->batch.field == sim->buffers[0].current;
 }
 
 void sim_forget_batch(Sim *sim) {
@@ -33,15 +60,15 @@ static bool has_lead(const Sim *sim, int64_t steps) {
 // On a small field a kernel is quicker than the host can launch it; a recording keeps up.
 static bool record(Sim *sim, bool rehearses, Error *error) {
   Batch *batch = &sim->batch;
-  bool same_pass = batch->from == sim->current && batch->step == sim->step;
+  bool same_pass = batch_can_start(sim) && batch->step == sim->step;
   if (batch->recording && batch->rehearses == rehearses && (!rehearses || same_pass)) return true;
   sim_forget_batch(sim);
   Launch passes[SIM_BATCH_PASSES];
   for (int i = 0; i < SIM_BATCH_PASSES; i++)
-    passes[i] = sim_pass(sim, (sim->current + (rehearses ? 0 : i)) % 2, sim->plan.steps_per_pass,
-                         sim->step);
+    passes[i] = rehearses ? sim_pass(sim, sim->plan.steps_per_pass, sim->step)
+                          : take_pass(sim, sim->plan.steps_per_pass);
   *batch = (Batch){device_record(sim->device, sim->kernel, passes, SIM_BATCH_PASSES, error),
-                   rehearses, sim->current, sim->step};
+                   rehearses, sim->buffers[0].current, sim->step};
   return batch->recording;
 }
 
@@ -50,25 +77,25 @@ static bool run_stretch(Sim *sim, int64_t end, Error *error) {
   int per_pass = sim->plan.steps_per_pass;
   while (sim->step < end) {
     int into_pass = (int)(sim->step % per_pass);
-    bool fits = sim->batch.recording && !sim->batch.rehearses && sim->batch.from == sim->current;
+    bool fits = batch_can_start(sim) && !sim->batch.rehearses;
     if (fits && into_pass == 0 && end - sim->step >= batch_steps(sim)) {
       if (!sim->device->ops->replay(sim->device, sim->batch.recording, error)) return false;
       sim->step += batch_steps(sim);
       continue;
     }
     int steps = (int)min_int64(per_pass - into_pass, end - sim->step);
-    if (!run_pass(sim, sim->current, steps, sim->step + steps, error)) return false;
+    if (!device_launch(sim->device, sim->kernel, take_pass(sim, steps), error)) return false;
     sim->step += steps;
-    sim->current = !sim->current;
   }
   return true;
 }
 
 static bool advance(Sim *sim, int64_t steps, Error *error) {
-  bool moving = sim->settings.scene->sources && !sim->sources_still;
+  bool moving = sim_sources_move(sim);
+  int between_moves = source_steps(&sim->settings);
   // From a round step a batch must be able to start at once, or a whole one would go unreplayed.
-  if (sim->step % batch_steps(sim) == 0 && sim->batch.from != sim->current) sim_forget_batch(sim);
-  if (worth_recording(sim, moving ? min_int64(steps, SOURCE_MOVE_STEPS) : steps) &&
+  if (sim->step % batch_steps(sim) == 0 && !batch_can_start(sim)) sim_forget_batch(sim);
+  if (worth_recording(sim, moving ? min_int64(steps, between_moves) : steps) &&
       !record(sim, false, error))
     return false;
 
@@ -77,7 +104,7 @@ static bool advance(Sim *sim, int64_t steps, Error *error) {
   sim->total_steps = steps;
   if (!mark(sim, MARK_BEGIN, error)) return false;
   do {
-    int64_t next_move = (sim->step / SOURCE_MOVE_STEPS + 1) * SOURCE_MOVE_STEPS;
+    int64_t next_move = (sim->step / between_moves + 1) * between_moves;
     int64_t stop = moving ? min_int64(next_move, end) : end;
     if (stop - sim->step == steps && has_lead(sim, steps)) stop = lead_end;
     sim->timed_steps = stop - sim->step;
@@ -90,7 +117,7 @@ static bool advance(Sim *sim, int64_t steps, Error *error) {
 }
 
 bool sim_advance(Sim *sim, int64_t steps, Error *error) {
-  if (sim->settings.demo->playback) return sim_seek(sim, sim->step + steps, error);
+  if (!demo_iterates(sim->settings.demo)) return sim_seek(sim, sim->step + steps, error);
   device_begin_range(sim->device, sim->range_name);
   return device_end_range(sim->device, advance(sim, steps, error));
 }
@@ -98,7 +125,10 @@ bool sim_advance(Sim *sim, int64_t steps, Error *error) {
 bool sim_seek(Sim *sim, int64_t step, Error *error) {
   if (!settings_check(&sim->settings, step, error)) return false;
   sim->step = step;
-  return sim_rehearse(sim, 1, error);
+  bool one_shot = sim->settings.demo->one_shot;
+  if (one_shot && (step == 0 || sim->computed)) return true;
+  sim->computed = one_shot;
+  return sim_rehearse(sim, sim->plan.least_steps, error);
 }
 
 bool sim_rehearse(Sim *sim, int64_t steps, Error *error) {
@@ -116,7 +146,8 @@ bool sim_rehearse(Sim *sim, int64_t steps, Error *error) {
   for (; ok && replays && steps >= batch_steps(sim); steps -= batch_steps(sim))
     ok = sim->device->ops->replay(sim->device, sim->batch.recording, error);
   for (int per_pass = sim->plan.steps_per_pass; ok && steps > 0; steps -= per_pass)
-    ok = run_pass(sim, sim->current, (int)min_int64(steps, per_pass), sim->step, error);
+    ok = device_launch(sim->device, sim->kernel,
+                       sim_pass(sim, (int)min_int64(steps, per_pass), sim->step), error);
   return device_end_range(sim->device, ok && mark(sim, MARK_END, error));
 }
 
@@ -141,28 +172,32 @@ static bool time_trial(Sim *sim, Launch trial, double *seconds, Error *error) {
   return true;
 }
 
-// Trials shrink both sides alike, so that a demo's geometry, and its work per cell, stay the same.
-static Extent shrunk(const Sim *sim, int divisor) {
-  Extent size = sim->settings.problem.size;
-  int least = sim->settings.demo->least_side;
-  return (Extent){max_int(size.width / divisor, least), max_int(size.height / divisor, least)};
+static double cost_of(const Settings *settings, int64_t step) {
+  Work work = work_of(settings, step);
+  return work.cells * work.repeats;
 }
 
 bool sim_estimate(Sim *sim, double *seconds, Error *error) {
-  Launch trial = sim_pass(sim, sim->current, sim->plan.least_steps, sim->step);
+  // The first trial must be short for the slowest kernel, which off a GPU is far slower.
+  double first_cells = sim_on_gpu(sim) ? 1 << 14 : 1 << 8, previous = 0;
   int divisor = 1;
-  while (extent_area(shrunk(sim, divisor)) > 1 << 14)
+  for (Settings smaller = sim->settings;
+       work_of(&smaller, sim->step).cells > first_cells && divisor < MAX_SIDE;
+       smaller = settings_shrunk(&sim->settings, divisor))
     divisor *= 2;
-  double previous = 0;
+  sim->computed = false;
   for (;; divisor /= 2) {
+    Settings smaller = settings_shrunk(&sim->settings, divisor);
+    Launch trial = sim_pass(sim, sim->plan.least_steps, sim->step);
+    trial.size = smaller.problem.size;
+    trial.integers = smaller.problem.integers;
     double taken;
-    trial.size = shrunk(sim, divisor);
     if (!time_trial(sim, trial, &taken, error)) return false;
-    *seconds = taken / trial.steps * (double)extent_area(sim->settings.problem.size) /
-               (double)extent_area(trial.size);
+    *seconds =
+        taken / trial.steps * cost_of(&sim->settings, sim->step) / cost_of(&smaller, sim->step);
     // Until the time grows with the cells, a fixed cost is being measured and cannot be scaled.
     if (divisor == 1 || (taken > TRIAL_SECONDS && previous > 0 && taken > 2.5 * previous)) break;
     previous = taken;
   }
-  return true;
+  return sim_prepare_for_gaps(sim, error);
 }

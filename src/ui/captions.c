@@ -1,4 +1,4 @@
-// The words round the field: legend, notice, what the demo is, and help.
+// The words round the field: legend, banner, notice, what the demo is, and help.
 #include <math.h>
 
 #include "ui/panels.h"
@@ -34,6 +34,20 @@ void draw_timeline(Canvas *canvas, const View *view) {
   canvas_target(canvas, track, TARGET_TIMELINE, 0);
   track.width *= fmin(view->timeline, 1);
   canvas_fill(canvas, track, 0, COLOUR_ACCENT, 1);
+}
+
+void draw_banner(Canvas *canvas, const View *view) {
+  const BannerView *banner = &view->banner;
+  bool mistake = banner->words[0];
+  Box inner = canvas_card(canvas);
+  uint32_t colour = mistake ? COLOUR_BAD : COLOUR_ACCENT;
+  canvas_outline(canvas, (Box){1.5, 1.5, canvas->width - 3, canvas->height - 3}, 11, 3, colour);
+  canvas_text(canvas, (Style){FONT_BOLD, 27, colour, ALIGN_LEFT}, inner.x, 38, inner.width,
+              banner->title);
+  canvas_text(canvas, (Style){FONT_PLAIN, 20, COLOUR_MUTED, ALIGN_LEFT}, inner.x, 69, inner.width,
+              banner->words);
+  canvas_text(canvas, (Style){FONT_PLAIN, 24, COLOUR_TEXT, ALIGN_LEFT}, inner.x,
+              canvas->height - 20, inner.width, banner->finding);
 }
 
 void draw_notice(Canvas *canvas, const View *view) {

@@ -51,7 +51,8 @@ static void draw_cell(Canvas *canvas, const HeatMap *map, const HeatCell *cell, 
     if (cell->gcells < 100)
       TEXT_SET(label.text, cell->gcells < 9.95 ? "%#.2g" : "%.0f", cell->gcells);
   } else if (cell->outcome != OUTCOME_WAITING && cell->outcome != OUTCOME_VERIFIED) {
-    label = cell->outcome == OUTCOME_WRONG ? (Label){"!"} : (Label){"×"};
+    bool wrong = cell->outcome == OUTCOME_WRONG || cell->outcome == OUTCOME_MISTAKE;
+    label = wrong ? (Label){"!"} : (Label){"×"};
   }
   Box inner = {box.x + 1, box.y + 1, box.width - 2, box.height - 2};
   canvas_fill(canvas, inner, 0, fill, 1);

@@ -8,13 +8,25 @@ enum { WARP_DARK = 0x39424f, WARP_LIGHT = 0x566275, OUTSIDE = 0x5c2730, HALO = 0
 static double draw_arithmetic(Canvas *canvas, const InspectorView *view, Box area) {
   const ThreadFacts *t = &view->thread;
   char lines[3][96], remarks[3][48];
-  TEXT_SET(lines[0], "x = %d * %d + %d = %d", t->block_x, view->block.width, t->thread_x, t->x);
-  TEXT_SET(lines[1], "y = %d * %d + %d = %d", t->block_y, view->block.height, t->thread_y, t->y);
+  TEXT_SET(lines[0], "%c = %d * %d + %d = %d", view->is_line ? 'i' : "xy"[t->turned], t -> block_x,
+           view -> block.width, t->thread_x, t->turned ? t->y : t->x);
+  TEXT_SET(lines[1], "%c = %d * %d + %d = %d", "yx"[t->turned], t -> block_y, view -> block.height,
+           t->thread_y, t->turned ? t->x : t->y);
+  if (!t->plain_indices) {
+    TEXT_SET(lines[0], "a tile of %d × %d cells", t->tile.width, t->tile.height);
+    TEXT_SET(lines[1], "one thread that shares it");
+  }
+  if (view->is_line) lines[1][0] = '\0';
   TEXT_SET(lines[2], "%d * %d + %d = %d * 32 + %d", t->thread_y, view->block.width, t->thread_x,
            t->warp, t->lane);
   TEXT_SET(remarks[0], "block (%d, %d)", t->block_x, t->block_y);
   TEXT_SET(remarks[1], "thread (%d, %d)", t->thread_x, t->thread_y);
   TEXT_SET(remarks[2], "warp %d, lane %d", t->warp, t->lane);
+  if (view->is_line) {
+    TEXT_SET(lines[2], "%d = %d * 32 + %d", t->thread_x, t->warp, t->lane);
+    TEXT_SET(remarks[0], "block %d", t->block_x);
+    TEXT_SET(remarks[1], "thread %d", t->thread_x);
+  }
   double size = floor(clamp(area.height / 20, 16, 24));
   for (int i = 0; i < 3; i++) {
     double baseline = area.y + size * (1 + 1.3 * i);
@@ -152,6 +164,7 @@ void draw_inspector(Canvas *canvas, const View *view) {
   const InspectorView *inspector = &view->inspector;
   char cell[64];
   TEXT_SET(cell, "cell (%d, %d)", inspector->thread.x, inspector->thread.y);
+  if (inspector->is_line) TEXT_SET(cell, "cell %d", inspector->thread.x);
   Box area = draw_heading(canvas, "Which thread is this?", cell, COLOUR_TEXT);
   if (inspector->instead[0]) {
     canvas_paragraph(canvas, (Style){FONT_PLAIN, 24, COLOUR_TEXT, ALIGN_LEFT}, area,

@@ -17,6 +17,8 @@ enum {
   SIDE_MOST = 800,
   SIDE_WIDE = 740,
   RACE = 98,
+  BANNER = 92,
+  BANNER_OF_MISTAKE = 124,
   READOUT = 326,
   READOUT_BRIEF = 180,
   READOUT_BARE = 76, // With large text, the panel that was asked for needs the room more.
@@ -81,9 +83,10 @@ static void place_side(Layout *layout, const View *view, Frame side) {
 }
 
 // The field takes the width that its shape can use, and the side gets the rest, within bounds.
+// Charts can use any width.
 static double side_width(const View *view, Frame body) {
   double aspect = (view->racing ? 2.0 : 1.0) * view->field.width / view->field.height;
-  double rest = body.width - GAP - body.height * aspect;
+  double rest = view->show_field ? body.width - GAP - body.height * aspect : 0.36 * body.width;
   double least = view->side == SIDE_CHARTS ? SIDE_LEAST : fmin(SIDE_WIDE, 0.7 * body.width);
   return clamp(rest, fmax(least, SIDE_LEAST), SIDE_MOST);
 }
@@ -101,11 +104,44 @@ static void place_captions(Layout *layout, const View *view, Frame stage) {
   if (view->timeline >= 0)
     layout->panels[PANEL_TIMELINE] =
         to_pixels((Frame){stage.x, stage.y + stage.height - 10, stage.width, 10}, unit);
-  if (view->racing) stage.y = layout->fields[0].y / unit; // Below the racers' names.
+}
+
+// Takes its room from the top of the stage.
+static void place_banner(Layout *layout, const View *view, Frame *stage) {
+  if (!view->banner.title[0]) return;
+  Frame banner = *stage;
+  banner.height = view->banner.words[0] ? BANNER_OF_MISTAKE : BANNER;
+  layout->panels[PANEL_BANNER] = to_pixels(banner, layout->unit);
+  stage->y += banner.height + GAP;
+  stage->height -= banner.height + GAP;
+}
+
+// Below a field they take the room that their rows need; without one they share all of it.
+static void place_charts(Layout *layout, const View *view, Frame *stage) {
+  double weights = 0, rows = 0;
+  for (const Chart *chart = view->charts; chart < view->charts + MAX_CHARTS; chart++) {
+    weights += chart->kind ? chart->weight : 0;
+    rows += chart->series_count;
+  }
+  if (weights == 0) return;
+  double room = stage->height + GAP;
+  if (view->show_field) room = fmin(90 + 32 * rows, 0.38 * room);
+  stage->height -= room;
+  Frame card = {stage->x, stage->y + stage->height + GAP, stage->width, 0};
+  for (int i = 0; i < MAX_CHARTS; i++) {
+    if (!view->charts[i].kind) continue;
+    card.height = room * view->charts[i].weight / weights - GAP;
+    layout->panels[PANEL_TOP_CHART + i] = to_pixels(card, layout->unit);
+    card.y += card.height + GAP;
+  }
+}
+
+static void place_notice(Layout *layout, const View *view, Frame stage) {
+  if (view->racing) stage.y = layout->fields[0].y / layout->unit; // Below the racers' names.
   if (view->notice.text[0])
     layout->panels[PANEL_NOTICE] = to_pixels(
         (Frame){stage.x + GAP, stage.y + GAP, fmax(stage.width - 2 * GAP, SIDE_LEAST), NOTICE},
-        unit);
+        layout->unit);
 }
 
 // Captions lie over the field's foot, unless there is room for them below.
@@ -142,9 +178,14 @@ Layout layout_for(const View *view) {
   side.x += stage.width + GAP;
   place_side(&layout, view, side);
 
-  layout.stage = to_pixels(stage, unit);
-  place_fields(&layout, view, stage);
-  place_captions(&layout, view, stage);
+  place_banner(&layout, view, &stage);
+  place_charts(&layout, view, &stage);
+  if (view->show_field) {
+    layout.stage = to_pixels(stage, unit);
+    place_fields(&layout, view, stage);
+    place_captions(&layout, view, stage);
+  }
+  place_notice(&layout, view, stage);
   if (view->show_help) layout.panels[PANEL_HELP] = to_pixels(body, unit);
   return layout;
 }

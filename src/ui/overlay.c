@@ -15,16 +15,31 @@ typedef struct PanelKind {
 #define PANEL(part, opaque)                                                                        \
   { #part, draw_##part, offsetof(View, part), sizeof((View *)NULL)->part, opaque }
 
+#define CHART(name, index)                                                                         \
+  { #name, draw_##name, offsetof(View, charts[index]), sizeof(Chart), true }
+
 static const PanelKind kinds[PANEL_COUNT] = {
-    [PANEL_HEADER] = PANEL(header, true),     [PANEL_FOOTER] = PANEL(footer, true),
-    [PANEL_READOUT] = PANEL(readout, true),   [PANEL_HISTORY] = PANEL(history, true),
-    [PANEL_RESIDUAL] = PANEL(residual, true), [PANEL_FRAME] = PANEL(frame, true),
-    [PANEL_ABOUT] = PANEL(about, true),       [PANEL_SOURCE] = PANEL(source, true),
-    [PANEL_LEGEND] = PANEL(legend, false),    [PANEL_HELP] = PANEL(help, true),
-    [PANEL_NOTICE] = PANEL(notice, false),    [PANEL_PROGRESS] = PANEL(progress, false),
-    [PANEL_TIMELINE] = PANEL(timeline, true), [PANEL_INSPECTOR] = PANEL(inspector, true),
-    [PANEL_WHY] = PANEL(why, true),           [PANEL_SWEEP] = PANEL(sweep, true),
+    [PANEL_HEADER] = PANEL(header, true),
+    [PANEL_FOOTER] = PANEL(footer, true),
+    [PANEL_READOUT] = PANEL(readout, true),
+    [PANEL_HISTORY] = PANEL(history, true),
+    [PANEL_RESIDUAL] = PANEL(residual, true),
+    [PANEL_FRAME] = PANEL(frame, true),
+    [PANEL_ABOUT] = PANEL(about, true),
+    [PANEL_SOURCE] = PANEL(source, true),
+    [PANEL_LEGEND] = PANEL(legend, false),
+    [PANEL_HELP] = PANEL(help, true),
+    [PANEL_NOTICE] = PANEL(notice, false),
+    [PANEL_PROGRESS] = PANEL(progress, false),
+    [PANEL_TIMELINE] = PANEL(timeline, true),
+    [PANEL_INSPECTOR] = PANEL(inspector, true),
+    [PANEL_WHY] = PANEL(why, true),
+    [PANEL_SWEEP] = PANEL(sweep, true),
     [PANEL_RACE] = PANEL(race, false),
+    [PANEL_BANNER] = PANEL(banner, true),
+    [PANEL_TOP_CHART] = CHART(top_chart, 0),
+    [PANEL_MIDDLE_CHART] = CHART(middle_chart, 1),
+    [PANEL_BOTTOM_CHART] = CHART(bottom_chart, 2),
 };
 
 _Static_assert((int)PANEL_COUNT <= (int)MAX_LAYERS, "raise MAX_LAYERS");

@@ -6,12 +6,17 @@
 
 enum { CHIP_HEIGHT = 42, CHIP_PADDING = 16, CHIP_GAP = 8, BRIEF_HEIGHT = 160, FULL_HEIGHT = 280 };
 
+static double chips_width(Canvas *canvas, const ReadoutView *readout) {
+  Style style = {FONT_BOLD, 21, 0, ALIGN_CENTRE};
+  double width = -CHIP_GAP;
+  for (int i = 0; i < readout->variant_count; i++)
+    width += canvas_measure(canvas, style, readout->variants[i]) + 2 * CHIP_PADDING + CHIP_GAP;
+  return width;
+}
+
 static void draw_chips(Canvas *canvas, const ReadoutView *readout, Box row) {
   Style style = {FONT_BOLD, 21, 0, ALIGN_CENTRE};
-  double natural = -CHIP_GAP;
-  for (int i = 0; i < readout->variant_count; i++)
-    natural += canvas_measure(canvas, style, readout->variants[i]) + 2 * CHIP_PADDING + CHIP_GAP;
-  double squeeze = fmin(1, row.width / natural);
+  double squeeze = fmin(1, row.width / chips_width(canvas, readout));
   style.size = floor(style.size * fmin(1, 1.15 * squeeze));
   for (int i = 0; i < readout->variant_count; i++) {
     bool current = i == readout->variant;
@@ -90,19 +95,30 @@ static void draw_rates(Canvas *canvas, const ReadoutView *readout, Box box) {
     canvas_fill(canvas, (Box){bar.x + bar.width - 2, bar.y - 3, 3, 15}, 0, COLOUR_TEXT, 1);
 }
 
+// The block goes beside the chips, or below them if they need the whole row.
+static void draw_launch(Canvas *canvas, const ReadoutView *readout, Box inner) {
+  double right = inner.x + inner.width, beside = 0, below = 0;
+  bool has_line = canvas->height >= BRIEF_HEIGHT;
+  if (has_line && 0.8 * chips_width(canvas, readout) > inner.width - 140)
+    below = 14 + canvas_text(canvas, (Style){FONT_BOLD, 27, COLOUR_TEXT, ALIGN_LEFT}, inner.x, 87,
+                             0.3 * inner.width, readout->block.text);
+  else
+    beside = 16 + canvas_text(canvas, (Style){FONT_BOLD, 34, COLOUR_TEXT, ALIGN_RIGHT}, right, 50,
+                              0.3 * inner.width, readout->block.text);
+  draw_chips(canvas, readout, (Box){inner.x, 17, inner.width - beside, CHIP_HEIGHT});
+  if (has_line)
+    canvas_text(canvas, (Style){FONT_PLAIN, 18, COLOUR_MUTED, ALIGN_RIGHT}, right, 83,
+                inner.width - below, readout->launch);
+}
+
 void draw_readout(Canvas *canvas, const View *view) {
   const ReadoutView *readout = &view->readout;
   Box inner = canvas_card(canvas);
   double right = inner.x + inner.width;
   bool full = canvas->height >= FULL_HEIGHT;
 
-  double block = canvas_text(canvas, (Style){FONT_BOLD, 34, COLOUR_TEXT, ALIGN_RIGHT}, right, 50,
-                             0.3 * inner.width, readout->block.text);
-  draw_chips(canvas, readout, (Box){inner.x, 17, inner.width - block - 16, CHIP_HEIGHT});
+  draw_launch(canvas, readout, inner);
   if (canvas->height < BRIEF_HEIGHT) return;
-  canvas_text(canvas, (Style){FONT_PLAIN, 18, COLOUR_MUTED, ALIGN_RIGHT}, right, 82, inner.width,
-              readout->launch);
-
   double baseline = full ? 172 : 162, size = full ? clamp(inner.width / 5.4, 84, 104) : 80;
   if (readout->ratio[0]) size = fmin(size, inner.width / 6); // The ratio shares the line.
   double end = draw_time(canvas, readout, inner.x, baseline, floor(size)) + 14;

@@ -22,7 +22,7 @@ static size_t next_token(const char *text, size_t rest, uint32_t *colour) {
   static const char *const built_in[] = {"threadIdx", "blockIdx", "blockDim", "gridDim"};
   *colour = COLOUR_TEXT;
   if (starts_with(text, "//") || starts_with(text, "#") || starts_with(text, "EXPORT_")) {
-    *colour = COLOUR_MUTED;
+    *colour = starts_with(text, "// BUG") ? COLOUR_BAD : COLOUR_MUTED;
     return rest;
   }
   if (starts_with(text, "<<<") || starts_with(text, ">>>")) {
@@ -66,6 +66,20 @@ static const char *skip_includes(const char *text) {
   return text;
 }
 
+// Faulty lines carry the comment that cmake/Mistakes.cmake gives them.
+static bool is_faulty(const char *line) {
+  const char *mark = strstr(line, "// BUG");
+  return mark && mark < next_line(line);
+}
+
+int source_faulty_line(const char *text) {
+  int index = 0;
+  for (const char *line = skip_includes(text); *line;
+       line = skip_includes(next_line(line)), index++)
+    if (is_faulty(line)) return index;
+  return 0;
+}
+
 void draw_source(Canvas *canvas, const View *view) {
   const SourceView *source = &view->source;
   int lines = 0;
@@ -87,8 +101,11 @@ void draw_source(Canvas *canvas, const View *view) {
   draw_heading(canvas, source->name, remark, COLOUR_MUTED);
   canvas_target(canvas, (Box){0, 0, canvas->width, canvas->height}, TARGET_SOURCE, lines - shown);
   const char *line = skip_includes(source->text);
-  for (int i = 0; i < first + shown; i++, line = skip_includes(next_line(line)))
-    if (i >= first)
-      draw_line(canvas, style, code.x, code.y + style.size * ((i - first) * LINE_SPACING + 1), line,
-                strcspn(line, "\n"));
+  for (int i = 0; i < first + shown; i++, line = skip_includes(next_line(line))) {
+    double pitch = style.size * LINE_SPACING, top = code.y + (i - first) * pitch;
+    if (i < first) continue;
+    if (is_faulty(line))
+      canvas_fill(canvas, (Box){6, top, canvas->width - 12, pitch}, 0, COLOUR_BAD, 0.22);
+    draw_line(canvas, style, code.x, top + style.size, line, strcspn(line, "\n"));
+  }
 }

@@ -37,7 +37,7 @@ typedef struct ReadoutView {
   char ratio[32], relation[32], baseline[64]; // "1.9× faster", "than pinned", "naive 8×8"
   bool slower;
   char cell_rate[48], byte_rate[80];
-  double share_of_copy;
+  double share_of_copy; // Or of the peak, for a demo that is rated by its operations.
   Explanations words;
 } ReadoutView;
 
@@ -93,6 +93,9 @@ typedef struct SourceView {
   int scroll; // Lines.
 } SourceView;
 
+// The first that a deliberate mistake has changed, as the panel counts them; else 0.
+int source_faulty_line(const char *text);
+
 typedef struct Hint {
   const char *keys, *meaning;
 } Hint;
@@ -116,6 +119,7 @@ typedef struct LegendView {
 typedef struct InspectorView {
   char instead[400]; // Words in place of the pictures, if there is no thread to show.
   ThreadFacts thread;
+  bool is_line;
   Extent block, inside; // The block, and the part of it that lies in the field.
 } InspectorView;
 
@@ -147,6 +151,13 @@ typedef struct RaceView {
 // What the side shows below the main card.
 typedef enum SidePanel { SIDE_CHARTS, SIDE_SOURCE, SIDE_INSPECTOR, SIDE_WHY, SIDE_SWEEP } SidePanel;
 
+// Above the stage, while a mistake runs or the error is on show.
+typedef struct BannerView {
+  char title[64];  // Empty for none.
+  char words[120]; // What the mistake is; empty if there is none.
+  char finding[200];
+} BannerView;
+
 typedef struct NoticeView {
   char text[600]; // Empty for none.
   bool warning;
@@ -156,6 +167,7 @@ typedef struct View {
   Extent window, field;
   double text_scale;
   SidePanel side;
+  bool show_field; // Otherwise the charts fill the stage.
   bool racing, show_help, show_timings, show_residual;
 
   HeaderView header;
@@ -174,7 +186,9 @@ typedef struct View {
   WhyView why;
   SweepView sweep;
   RaceView race;
+  BannerView banner;
   NoticeView notice;
+  Chart charts[MAX_CHARTS];
 } View;
 
 // What lies under the pointer.
@@ -186,6 +200,7 @@ typedef enum TargetKind {
   TARGET_SOURCE, // The index is the furthest it can scroll.
   TARGET_TIMELINE,
   TARGET_SHAPE, // A cell of the sweep's map.
+  TARGET_CELLS, // A chart of the field. The index is the cells that it spans from left to right.
 } TargetKind;
 
 typedef struct Target {

@@ -60,6 +60,11 @@ static double along(Scale scale, double value) {
 static void draw_roofline(Canvas *canvas, const WhyView *view, Box area) {
   const Roofline *roof = &view->diagnosis.roofline;
   if (roof->memory_roof <= 0 || roof->compute_roof <= 0) return;
+  if (roof->intensity <= 0) {
+    canvas_paragraph(canvas, (Style){FONT_PLAIN, 18, COLOUR_MUTED, ALIGN_LEFT}, area,
+                     "No roofline: this kernel does no floating-point arithmetic.");
+    return;
+  }
   double size = floor(clamp(area.height / 13, 11, 18)),
          point = view->seconds > 0 ? roof->achieved : view->modelled_rate;
   Box plot = {area.x, area.y + 3 * size, area.width, area.height - 5.6 * size};

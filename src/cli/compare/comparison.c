@@ -178,6 +178,12 @@ static bool compare_runs(Comparison *comparison, Folders *folders, Error *error)
   }
   check_complete(comparison, &folders->result);
   check_complete(comparison, &folders->reference);
+  if (stored_run_mistake(&folders->result))
+    note("%s was made with the deliberate mistake %s", comparison->result,
+         stored_run_mistake(&folders->result));
+  if (stored_run_mistake(&folders->reference))
+    add_problem(comparison, comparison->reference,
+                "a run with a deliberate mistake is no reference");
   if (folders->result.count == 0) add_problem(comparison, comparison->result, "it holds no frames");
   bool reference_has_fields = stored_run_has_fields(&folders->reference);
   bool only_pictures = folders->result.count > 0 && !stored_run_has_fields(&folders->result);

@@ -37,7 +37,7 @@ static bool load_images(const Side *result, const Side *reference, Pair *pair, F
 static bool facts_for_bin(const Side *side, FieldFacts other, const CompareOptions *options,
                           FieldFacts *facts, Error *error) {
   *facts = side->facts.size.width ? side->facts : other;
-  if (facts->type != ELEMENT_F32) facts->type = ELEMENT_F64;
+
   if (facts->size.width) return true;
   facts->size = options->size;
   if (facts->size.width) return true;

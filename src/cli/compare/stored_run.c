@@ -118,10 +118,20 @@ FieldFacts stored_run_facts(const StoredRun *run, const StoredFrame *frame) {
   const json_t *settings = json_object_get(frame->entry, "settings");
   if (!settings) settings = json_object_get(run->record, "settings");
   const char *precision = json_string_value(json_object_get(settings, "precision"));
-  if (document_read_extent(json_object_get(settings, "size"), &facts.size) && precision &&
-      strcmp(precision, precision_name(PRECISION_F32)) == 0)
-    facts.type = ELEMENT_F32;
+  const json_t *size = json_object_get(frame->entry, "field_size");
+  if (!document_read_extent(size ? size : json_object_get(settings, "size"), &facts.size) ||
+      !precision)
+    return facts;
+  if (strcmp(precision, element_name(ELEMENT_F32)) == 0) facts.type = ELEMENT_F32;
+  if (strcmp(precision, element_name(ELEMENT_I64)) == 0) facts.type = ELEMENT_I64;
   return facts;
+}
+
+const char *stored_run_mistake(const StoredRun *run) {
+  const json_t *settings = json_object_get(run->record, "settings");
+  for (size_t i = 0; !json_object_get(settings, "mistake") && i < run->count; i++)
+    settings = json_object_get(run->frames[i].entry, "settings");
+  return json_string_value(json_object_get(settings, "mistake"));
 }
 
 FieldFacts facts_beside(const char *path) {

@@ -27,6 +27,7 @@ const StoredFrame *stored_run_find(const StoredRun *run, const char *stem);
 // Whether its frames should each have a file of this format, or a field file of either.
 bool stored_run_lists(const StoredRun *run, FrameFormat format);
 bool stored_run_has_fields(const StoredRun *run);
+const char *stored_run_mistake(const StoredRun *run); // NULL unless it ran a deliberate one.
 
 // What is known of a field beyond its own file.
 typedef struct FieldFacts {

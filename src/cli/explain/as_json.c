@@ -2,6 +2,7 @@
 
 #include "cli/explain/explanation.h"
 #include "measure/report.h"
+#include "measure/verifier.h"
 
 static json_t *if_known(bool known, double value) {
   return known ? document_number(value) : json_null();
@@ -14,8 +15,8 @@ static json_t *describe_launch(const Model *model) {
       document_extent(plan->grid), "block", document_extent(plan->block), "steps_per_pass",
       plan->steps_per_pass, "warps_per_block", model->warps_per_block, "idle_lanes_per_block",
       model->idle_lanes_per_block, "threads_outside",
-      model->settings.variant->own_shape ? json_null() : json_integer(model->threads_outside),
-      "registers", model->kernel.registers, "registers_from", model->registers_from, "shared_bytes",
+      plan->thread_per_cell ? json_integer(model->threads_outside) : json_null(), "registers",
+      model->kernel.registers, "registers_from", model->registers_from, "shared_bytes",
       (json_int_t)plan->shared_bytes + (json_int_t)model->kernel.static_shared_bytes, "occupancy",
       model->occupancy.share, "occupancy_limit", occupancy_limit_name(model->occupancy.limit),
       "blocks_per_multiprocessor", model->occupancy.blocks, "waves", model->waves);
@@ -77,8 +78,11 @@ static json_t *describe_thread(const ThreadFacts *thread) {
 }
 
 json_t *explanation_describe(const Explanation *explanation) {
+  Work work = work_of(&explanation->model.settings, typical_step(&explanation->model.settings));
   json_t *document =
       document_merge(describe_launch(&explanation->model), describe_accesses(&explanation->model));
+  document =
+      document_merge(document, json_pack("{sf sf}", "cells", work.cells, "repeats", work.repeats));
   if (explanation->has_cell)
     document = document_merge(document, describe_thread(&explanation->thread));
   return document_merge(document, describe_diagnosis(explanation));

@@ -23,11 +23,11 @@ static void print_launch(const Model *model) {
   if (plan->steps_per_pass > 1) row("steps per pass", "%d", plan->steps_per_pass);
   row("warps", "%d per block, with %d idle lanes", model->warps_per_block,
       model->idle_lanes_per_block);
-  if (!model->settings.variant->own_shape)
+  if (plan->thread_per_cell)
     row("outside", "%s threads have no cell", format_count(model->threads_outside).text);
   row("registers", "%d per thread (from %s)", model->kernel.registers, model->registers_from);
   row("shared memory", "%s per block",
-      format_bytes((double)(plan->shared_bytes + model->kernel.static_shared_bytes)).text);
+      format_bytes((double)all_shared_bytes(plan, &model->kernel)).text);
   row("occupancy", "%.1f%%: %d of %d warps per multiprocessor, limited by %s",
       100 * occupancy->share, occupancy->warps, occupancy->most_warps,
       occupancy_limit_words(occupancy->limit));
@@ -51,6 +51,20 @@ static void print_accesses(const Model *model) {
       model_conflict_ways(model));
 }
 
+static void print_indices(const Model *model, const ThreadFacts *t) {
+  Extent block = model->plan.block;
+  if (!t->plain_indices) {
+    row("", "it is one of the threads that share this cell's tile of %dx%d", t->tile.width,
+        t->tile.height);
+    return;
+  }
+  row(t->turned ? "y" : "x", "blockIdx.x * blockDim.x + threadIdx.x = %d * %d + %d = %d",
+      t->block_x, block.width, t->thread_x, t->turned ? t->y : t->x);
+  if (!model->settings.demo->is_line)
+    row(t->turned ? "x" : "y", "blockIdx.y * blockDim.y + threadIdx.y = %d * %d + %d = %d",
+        t->block_y, block.height, t->thread_y, t->turned ? t->x : t->y);
+}
+
 static void print_thread(const Model *model, const ThreadFacts *t) {
   Extent block = model->plan.block;
   printf("\nCell (%d, %d)\n", t->x, t->y);
@@ -61,10 +75,7 @@ static void print_thread(const Model *model, const ThreadFacts *t) {
   }
   row("thread", "block (%d, %d), thread (%d, %d): warp %d, lane %d", t->block_x, t->block_y,
       t->thread_x, t->thread_y, t->warp, t->lane);
-  row("x", "blockIdx.x * blockDim.x + threadIdx.x = %d * %d + %d = %d", t->block_x, block.width,
-      t->thread_x, t->x);
-  row("y", "blockIdx.y * blockDim.y + threadIdx.y = %d * %d + %d = %d", t->block_y, block.height,
-      t->thread_y, t->y);
+  print_indices(model, t);
   row("within the block", "threadIdx.y * blockDim.x + threadIdx.x = %d * %d + %d = %d * 32 + %d",
       t->thread_y, block.width, t->thread_x, t->warp, t->lane);
   for (const WarpRequest *request = t->requests; request < t->requests + t->request_count;
@@ -95,6 +106,7 @@ static void print_times(const Explanation *explanation) {
   if (explanation->seconds > 0)
     printf("Time per step (%s)\n  %-16s %s\n", origin_name(explanation->seconds_origin), "median",
            format_duration(explanation->seconds).text);
+  if (roof->intensity <= 0) return; // It does no floating-point arithmetic.
   printf("\nRoofline\n");
   row("roofs", "%s GB/s from %s; %s GFLOP/s", format_figure(roof->memory_roof / 1e9).text,
       roof->in_cache ? "L2, where the field fits" : "memory",
@@ -110,7 +122,7 @@ void explanation_print(const Explanation *explanation) {
   const Model *model = &explanation->model;
   const Settings *settings = &model->settings;
   printf("%s %s at %s in %s, %s %s (sm_%d)\n\n%s\n", settings->demo->name, settings->variant->name,
-         format_extent(settings->problem.size).text, precision_name(settings->problem.precision),
+         format_extent(settings->problem.size).text, element_name(buffer_type(settings, 0)),
          model->machine.origin == ORIGIN_MEASURED ? "on" : "modelled for",
          model->machine.facts.name, model->machine.facts.architecture,
          explanation->diagnosis.sentence);

@@ -53,7 +53,7 @@ static bool build(const Options *options, const Settings *settings, Explanation 
   if (architecture && !choice.automatic && choice.kind == DEVICE_CUDA)
     return FAIL(error, STATUS_BAD_INPUT,
                 "--arch names a GPU to model and --device one to measure; give one of them");
-  if (architecture || choice.kind == DEVICE_CPU)
+  if (architecture || choice.kind != DEVICE_CUDA)
     return model_named(architecture ? architecture : DEFAULT_ARCHITECTURE, settings, explanation,
                        error);
   Error why_no_gpu;

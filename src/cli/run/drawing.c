@@ -73,16 +73,13 @@ bool session_present(Session *session, bool capture, Error *error) {
   App *app = session->app;
   if (!is_visible(session)) return true;
   Picture *picture = &session->picture;
-  Viewport viewport =
-      app_viewport(app, session->layout.fields[0], session->layout.unit, &picture->fields[0]);
-  if (!display->ops->paint_field(display, 0, app_sim(app), &viewport, error)) return false;
-  if (session->view.racing && app->race.rival) {
-    viewport =
-        app_viewport(app, session->layout.fields[1], session->layout.unit, &picture->fields[1]);
-    viewport.marked = (Rect){0};
-    if (app->show_grid && sim_runs_variant(app->race.rival))
-      viewport.tile = sim_plan(app->race.rival)->tile;
-    if (!display->ops->paint_field(display, 1, app->race.rival, &viewport, error)) return false;
+  int lanes = !session->view.show_field ? 0 : (session->view.racing && app->race.rival ? 2 : 1);
+  for (int lane = 0; lane < lanes; lane++) {
+    Viewport viewport = app_viewport(app, lane, session->layout.fields[lane], session->layout.unit,
+                                     &picture->fields[lane]);
+    if (!display->ops->paint_field(display, lane, lane ? app->race.rival : app_sim(app), &viewport,
+                                   error))
+      return false;
   }
   explain_copying(session);
   frame_clock_charge(&session->clock, PHASE_COLOUR);

@@ -48,7 +48,7 @@ static Pace pace_for(const Session *session, const Loop *loop) {
                .elapsed = loop->last_turn_seconds,
                .jump = request->headless || request->steps_per_frame};
   if (!request->headless)
-    pace.budget = sim_runs_variant(app_sim(session->app)) ? GPU_BUDGET_SECONDS : CPU_BUDGET_SECONDS;
+    pace.budget = sim_on_gpu(app_sim(session->app)) ? GPU_BUDGET_SECONDS : CPU_BUDGET_SECONDS;
   return pace;
 }
 

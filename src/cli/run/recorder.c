@@ -100,12 +100,14 @@ static bool claim_folder(Recorder *recorder, Error *error) {
 }
 
 static bool fit_field(Recorder *recorder, const Sim *sim, Error *error) {
-  const Problem *problem = &sim_settings(sim)->problem;
   Array *field = &recorder->field;
-  ElementType type = element_type_of(problem->precision);
-  if (field->values && field->type == type && extent_equal(field->size, problem->size)) return true;
-  array_release(field);
-  return array_create(field, type, problem->size, error);
+  ElementType type = buffer_type(sim_settings(sim), 0);
+  if (!field->values || field->type != type || !extent_equal(field->size, sim_field_size(sim))) {
+    array_release(field);
+    if (!array_create(field, type, sim_field_size(sim), error)) return false;
+  }
+  field->is_line = sim_settings(sim)->demo->is_line;
+  return true;
 }
 
 static json_t *describe_request(const RunRequest *request) {
@@ -150,9 +152,12 @@ static bool write_format(Recorder *recorder, const Sim *sim, const Image *window
   if (!path_join(&path, recorder->request->folder, name, error)) return false;
   if (format == FORMAT_NPY) return npy_write(path.text, &recorder->field, error);
   if (format == FORMAT_BIN) return bin_write(path.text, &recorder->field, error);
-  if (window) return image_write_png(path.text, window, error);
+  char label[96];
+  TEXT_SET(label, "Deliberate mistake: %s", settings->mistake ? settings->mistake->name : "");
+  const char *description = settings->mistake ? label : NULL;
+  if (window) return image_write_described_png(path.text, window, description, error);
   return field_write_png(path.text, &recorder->field, settings->scene->scale(&settings->problem),
-                         error);
+                         description, error);
 }
 
 // A frame repeats the settings and the device only where keys have changed them.
@@ -170,7 +175,7 @@ bool recorder_add(Recorder *recorder, Sim *sim, const Image *window, const char 
                   Error *error) {
   const RunRequest *request = recorder->request;
   if (!request->folder) return true;
-  if (!fit_field(recorder, sim, error) || !sim_read(sim, 0, recorder->field.values, error))
+  if (!fit_field(recorder, sim, error) || !sim_read_field(sim, recorder->field.values, error))
     return false;
   int64_t index = recorder_frames(recorder);
   for (FrameFormat format = 0; format < FORMAT_COUNT; format++)
@@ -180,6 +185,9 @@ bool recorder_add(Recorder *recorder, Sim *sim, const Image *window, const char 
 
   json_t *frame = json_pack("{sI sI ss*}", "index", (json_int_t)index, "step",
                             (json_int_t)sim_step(sim), "key", key);
+  if (!extent_equal(recorder->field.size, sim_settings(sim)->problem.size))
+    frame = document_merge(frame,
+                           json_pack("{so}", "field_size", document_extent(recorder->field.size)));
   if (json_array_append_new(json_object_get(recorder->document, "frames"),
                             document_merge(frame, changes_since_start(recorder, sim))) != 0)
     return FAIL_NO_MEMORY(error);

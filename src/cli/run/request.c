@@ -96,16 +96,19 @@ bool run_request_read(const Options *options, RunRequest *request, Error *error)
   request->force = values[OPTION_FORCE];
   request->json = values[OPTION_JSON];
   request->folder = values[OPTION_OUT];
-  request->size_chosen = values[OPTION_SIZE];
+  request->block_chosen = values[OPTION_BLOCK];
   request->precision_chosen = values[OPTION_PRECISION];
   request->steps = ENDLESS;
 
   Settings *settings = &request->settings;
-  if (!choose_settings(options, settings, error)) return false;
-  if (request->headless && !values[OPTION_BLOCK])
-    settings->variant = variant_fastest(settings->demo);
+  if (!choose_settings(options, settings, error) ||
+      !choose_device(options, &request->device, error))
+    return false;
+  request->size_chosen = settings->demo->scaling ? values[OPTION_SET] : values[OPTION_SIZE];
+  if (request->headless && !request->block_chosen && !settings->mistake)
+    settings->variant = variant_fastest(settings->demo, request->device.kind);
+  if (request->headless && settings->demo->one_shot && !values[OPTION_KEYS]) request->steps = 1;
   if (!choose_configuration(options, settings, error) ||
-      !choose_device(options, &request->device, error) ||
       !read_count(options, OPTION_STEPS, 0, MOST_STEPS, &request->steps, error) ||
       !read_count(options, OPTION_STEPS_PER_FRAME, 1, MOST_STEPS, &request->steps_per_frame,
                   error) ||
@@ -113,8 +116,9 @@ bool run_request_read(const Options *options, RunRequest *request, Error *error)
       !read_keys(values[OPTION_KEYS], request, error) || !read_window(options, request, error))
     return false;
   // A window's default size is not known until the device is.
-  Extent most = request->headless || request->size_chosen ? settings->problem.size
-                                                          : (Extent){MAX_SIDE, MAX_SIDE};
+  Extent most = request->headless || request->size_chosen
+                    ? settings->problem.size
+                    : (Extent){MAX_SIDE, settings->demo->is_line ? 1 : MAX_SIDE};
   request->has_cell = values[OPTION_CELL];
   if (request->has_cell &&
       !choose_cell(values[OPTION_CELL], most, &request->cell_x, &request->cell_y, error))

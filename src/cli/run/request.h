@@ -18,7 +18,7 @@ typedef struct RunRequest {
   Settings settings;
   DeviceChoice device;
   WindowOptions window;
-  bool size_chosen, precision_chosen;
+  bool size_chosen, block_chosen, precision_chosen;
   bool has_cell; // For the inspector.
   int cell_x, cell_y;
   bool headless, overlay, force, json;

@@ -2,9 +2,11 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "app/mistake.h"
 #include "base/os.h"
 #include "cli/commands.h"
 #include "cli/run/session.h"
+#include "cli/run/verdict.h"
 
 static bool open_display(Session *session, Error *error) {
   const RunRequest *request = &session->request;
@@ -18,13 +20,23 @@ static bool open_display(Session *session, Error *error) {
 // Before the field is filled, so that a size that cannot be saved is refused at once.
 static bool check_room_to_save(const RunRequest *request, const Device *device, Error *error) {
   const Problem *problem = &request->settings.problem;
-  double needed = (double)extent_area(problem->size) * (double)precision_bytes(problem->precision);
-  if (device->facts.kind == DEVICE_CPU) needed += sim_bytes_needed(&request->settings);
+  double needed = (double)buffer_bytes(&request->settings, 0);
+  if (device->facts.kind != DEVICE_CUDA) needed += sim_bytes_needed(&request->settings);
   char what[96];
   TEXT_SET(what, "saving %s at %s in %s", request->settings.demo->name,
-           format_extent(problem->size).text, precision_name(problem->precision));
+           format_extent(problem->size).text, element_name(buffer_type(&request->settings, 0)));
   return !request->folder ||
          require_memory(what, needed, host_memory_available(), "this machine", error);
+}
+
+// A window's defaults suit its device, and let a mistake be seen.
+static void take_window_defaults(RunRequest *request, DeviceKind device) {
+  Settings *settings = &request->settings;
+  Staging staging = {window_size(settings, device), settings->demo->window_block};
+  if (settings->mistake) staging = mistake_staging(settings, device);
+  if (!request->size_chosen && !request->headless) settings->problem.size = staging.size;
+  if (request->headless && (!request->overlay || settings->mistake)) return;
+  if (!request->block_chosen && staging.block.width) settings->block = staging.block;
 }
 
 static bool start_app(Session *session, Error *error) {
@@ -32,8 +44,7 @@ static bool start_app(Session *session, Error *error) {
   Error why_no_gpu;
   Device *device = open_chosen_device(request->device, &why_no_gpu, error);
   if (!device) return false;
-  if (!request->headless && !request->size_chosen && !request->settings.scene->size.width)
-    request->settings.problem.size = app_default_size(device->facts.kind);
+  take_window_defaults(request, device->facts.kind);
   if (!check_room_to_save(request, device, error)) {
     device_close(device);
     return false;
@@ -42,7 +53,8 @@ static bool start_app(Session *session, Error *error) {
                         .live = !request->headless && !request->folder,
                         .size_chosen = request->size_chosen,
                         .precision_chosen = request->precision_chosen,
-                        .gpu_index = request->device.index};
+                        .gpu_index = request->device.index,
+                        .emulate = request->device.kind == DEVICE_EMULATE};
   session->app = app_create(device, &why_no_gpu, &request->settings, options, error);
   if (session->app && request->has_cell)
     insight_point_at(&session->app->insight, request->cell_x, request->cell_y);
@@ -87,6 +99,10 @@ static bool run_session(Session *session, Error *error) {
 
   Error later; // On a full disk this may fail too; the earlier record is not complete either.
   json_t *ending = app_sim(session->app) ? describe_ending(session, seconds) : json_object();
+  json_t *verdict = NULL;
+  if (ok && complete && (request->headless || request->folder))
+    ok = verdict_give(session->app, request->json ? stderr : stdout, &verdict, error);
+  if (verdict) ending = document_merge(ending, verdict);
   if (!recorder_finish(session->recorder, ok && complete, ending, ok ? error : &later) || !ok)
     return false;
   if (request->json && !document_print(recorder_document(session->recorder), error)) return false;

@@ -7,11 +7,10 @@ enum { ROUNDS = 21 };
 bool command_bench(const Options *options, Error *error) {
   TimingRequest request;
   if (!timing_request_read(options, &request, error)) return false;
-  const Demo *demo = request.settings.demo;
+
   request.method.rounds = ROUNDS;
   if (request.block_count == 0) request.blocks[request.block_count++] = request.settings.block;
-  for (int i = 0; !options->values[OPTION_VARIANT] && i < demo->variant_count; i++)
-    request.variants[request.variant_count++] = &demo->variants[i];
+  if (request.variant_count == 0) timing_request_add_variants(&request, true);
 
   Error why_no_gpu;
   Device *device = open_chosen_device(request.device, &why_no_gpu, error);

@@ -128,17 +128,13 @@ static bool read_request(const Options *options, TimingRequest *request, Error *
   if (!timing_request_read(options, request, error)) return false;
   const Demo *demo = request->settings.demo;
   request->method.rounds = SWEEP_ROUNDS;
-  if (request->block_count == 0) {
-    list_power_of_two_shapes(request->blocks);
-    request->block_count = POWER_OF_TWO_SHAPES;
-  }
-  for (int i = 0; !options->values[OPTION_VARIANT] && i < demo->variant_count; i++)
-    if (!demo->variants[i].own_shape)
-      request->variants[request->variant_count++] = &demo->variants[i];
+  if (request->block_count == 0)
+    request->block_count = list_power_of_two_shapes(demo, request->blocks);
+  if (request->variant_count == 0) timing_request_add_variants(request, false);
   if (options->values[OPTION_OUT] && request->variant_count * request->size_count > MOST_MAPS)
     return FAIL(error, STATUS_BAD_INPUT,
                 "a figure holds at most %d maps, one for each variant and size", MOST_MAPS);
-  return request->device.kind == DEVICE_CUDA ||
+  return request->device.kind != DEVICE_CPU ||
          FAIL(error, STATUS_BAD_INPUT,
               "a CPU has no blocks to sweep; 'kernelglass bench %s --device cpu' times it",
               demo->name);
@@ -148,7 +144,9 @@ bool command_sweep(const Options *options, Error *error) {
   if (options->values[OPTION_FROM]) return draw_saved(options, error);
   TimingRequest request;
   if (!read_request(options, &request, error)) return false;
-  Device *device = gpu_open(request.device.index, error);
+  Error none;
+  Device *device = request.device.kind == DEVICE_EMULATE ? device_open(request.device, &none, error)
+                                                         : gpu_open(request.device.index, error);
   if (!device)
     return FAIL(
         error, STATUS_FAILURE,

@@ -2,9 +2,12 @@
 
 #include <stdlib.h>
 
+#include <math.h>
+
 #include "base/parse.h"
 #include "base/text.h"
 #include "cli/progress.h"
+#include "measure/one_off.h"
 
 typedef bool ExtentReader(const char *text, Extent *extent, Error *error);
 
@@ -39,18 +42,27 @@ static bool read_variants(const char *list, TimingRequest *request, Error *error
 
 bool timing_request_read(const Options *options, TimingRequest *request, Error *error) {
   const char *const *values = options->values;
-  *request = (TimingRequest){.method.cold = values[OPTION_COLD]};
+  *request = (TimingRequest){.method = {.cold = values[OPTION_COLD], .whole_runs = true}};
   if (!choose_settings(options, &request->settings, error) ||
       !choose_device(options, &request->device, error) ||
       !read_variants(values[OPTION_VARIANT], request, error) ||
       !read_extents(values[OPTION_BLOCK], choose_block, request->blocks, &request->block_count,
                     MAX_BLOCKS, error) ||
-      !read_extents(values[OPTION_SIZE], choose_size, request->sizes, &request->size_count,
-                    MAX_SIZES, error))
+      !read_extents(values[OPTION_SIZE],
+                    request->settings.demo->is_line ? choose_length : choose_size, request->sizes,
+                    &request->size_count, MAX_SIZES, error))
     return false;
   Settings sized = request->settings;
   for (int i = 0; i < request->size_count; i++) {
     sized.problem.size = request->sizes[i];
+    if (!settings_check(&sized, 0, error)) return false;
+  }
+  for (int i = 0; request->settings.demo->is_line && i < request->block_count; i++) {
+    sized.block = request->blocks[i];
+    if (!settings_check(&sized, 0, error)) return false;
+  }
+  for (int i = 0; sized.mistake && i < request->variant_count; i++) {
+    sized.variant = request->variants[i];
     if (!settings_check(&sized, 0, error)) return false;
   }
   bool takes_block = request->variant_count == 0;
@@ -59,13 +71,21 @@ bool timing_request_read(const Options *options, TimingRequest *request, Error *
   return takes_block || !request->block_count || refuse_block_for(request->variants[0], error);
 }
 
+void timing_request_add_variants(TimingRequest *request, bool own_shapes) {
+  const Settings *settings = &request->settings;
+  const Demo *demo = settings->demo;
+  for (const Variant *v = demo->variants; v < demo->variants + demo->variant_count; v++)
+    if ((own_shapes || !v->own_shape) && kernel_source(v, settings->mistake))
+      request->variants[request->variant_count++] = v;
+}
+
 // The CPU has one path, whatever the variant and block.
 static int list_candidates(const TimingRequest *request, const Device *device,
                            Candidate *candidates) {
   Extent usual = request->settings.block;
   int count = 0;
   if (device->facts.kind == DEVICE_CPU) {
-    candidates[count++] = (Candidate){variant_fastest(request->settings.demo), usual};
+    candidates[count++] = (Candidate){variant_fastest(request->settings.demo, DEVICE_CPU), usual};
     return count;
   }
   for (int v = 0; v < request->variant_count; v++) {
@@ -73,6 +93,12 @@ static int list_candidates(const TimingRequest *request, const Device *device,
     for (int b = 0; b < (variant->own_shape ? 1 : request->block_count); b++)
       candidates[count++] = (Candidate){variant, variant->own_shape ? usual : request->blocks[b]};
   }
+  // A library is a fair rival only for the tuned kernel.
+  bool has_tuned = false;
+  for (int v = 0; v < request->variant_count; v++)
+    has_tuned |= request->variants[v]->own_shape;
+  if (has_tuned && request->settings.demo->rival && device->facts.kind == DEVICE_CUDA)
+    candidates[count++] = (Candidate){request->settings.demo->rival, usual};
   return count;
 }
 
@@ -87,18 +113,20 @@ static json_t *describe_timing(const Options *options, const Settings *settings,
 
 bool timing_run(const Options *options, const TimingRequest *request, Device *device,
                 Report *report, Error *error) {
-  Candidate candidates[MAX_VARIANTS * MAX_BLOCKS];
+  Candidate candidates[MAX_VARIANTS * MAX_BLOCKS + 1];
   int count = list_candidates(request, device, candidates), sizes = max_int(request->size_count, 1);
   Settings settings = request->settings;
   const Demo *demo = settings.demo;
-  settings.problem.size =
-      device->facts.kind == DEVICE_CPU ? demo->cpu_bench_size : demo->bench_size;
+  settings.problem.size = bench_size(demo, device->facts.kind);
   if (request->size_count) settings.problem.size = request->sizes[0];
   report->about = describe_timing(options, &settings, device);
   report->cold = request->method.cold;
   report->results = allocate_zeroed((size_t)count * (size_t)sizes, sizeof *report->results, error);
   bool ok = report->results && ceilings_measure(device, &report->ceilings, error);
 
+  if (ok && demo_exhibits(demo, EXHIBIT_WHOLE_RUN) && device->facts.kind != DEVICE_CPU)
+    ok = time_on_cpu(&settings, INFINITY, &report->cpu_seconds, error) ||
+         error->status == STATUS_BAD_INPUT;
   Progress progress = progress_start();
   for (int s = 0; ok && s < sizes; s++) {
     if (request->size_count) settings.problem.size = request->sizes[s];
@@ -120,6 +148,8 @@ bool timing_conclude(const Report *report, Error *error) {
   int timed = 0;
   for (const Result *result = report->results; result < report->results + report->count; result++) {
     timed += result_is_timed(result);
+    if (result->outcome == OUTCOME_MISTAKE)
+      return FAIL(error, STATUS_DIFFERENT, "a deliberate mistake is never verified");
     if (result->outcome == OUTCOME_WRONG)
       return FAIL(error, STATUS_DIFFERENT, "%s %s is %s", result->variant,
                   format_extent(result->block).text, result->reason);

@@ -18,6 +18,9 @@ typedef struct TimingRequest {
 
 // Lists that the options do not give are left empty, for the command to fill.
 bool timing_request_read(const Options *options, TimingRequest *request, Error *error);
+// Adds all that can make the settings' mistake, if they have one.
+void timing_request_add_variants(TimingRequest *request, bool own_shapes);
+
 // The report starts zeroed, and is to be released even after a failure.
 bool timing_run(const Options *options, const TimingRequest *request, Device *device,
                 Report *report, Error *error);

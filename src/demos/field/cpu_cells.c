@@ -19,15 +19,13 @@ static void noise(const Launch *launch) {
 }
 EXPORT_CPU_KERNEL(noise_cpu, plan_single_step, noise);
 
-static void difference_row(const Launch *launch, int y, double totals[TOTALS]) {
-  size_t start = extent_index(launch->size, 0, y);
-  const real *result = (const real *)launch->in[0] + start;
-  const real *expected = (const real *)launch->in[1] + start;
-  for (int x = 0; x < launch->size.width; x++)
-    add_difference(totals, result[x], expected[x]);
+static void difference_piece(const Launch *launch, Piece piece, double totals[TOTALS]) {
+  for (int x = piece.first; x < piece.end; x++)
+    add_difference(totals, launch->in[0], launch->in[1], *(const DifferenceJob *)launch->job,
+                   extent_index(launch->size, x, piece.y));
 }
 
 static void difference(const Launch *launch) {
-  total_rows(launch, difference_row);
+  total_pieces(launch, difference_piece);
 }
 EXPORT_CPU_KERNEL(difference_cpu, plan_single_step, difference);

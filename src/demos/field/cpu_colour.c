@@ -6,6 +6,7 @@ enum { PATCH_WIDTH = 256, PATCH_HEIGHT = 32 };
 // In patches, so that a column's place in the field is worked out once for many rows.
 static void colour_patch(const Launch *launch, int left, int top) {
   const ColourJob job = *(const ColourJob *)launch->job;
+  Layers layers = {launch->in[0], launch->in[1], launch->in[2]};
   Extent size = launch->size;
   int width = min_int(PATCH_WIDTH, job.pixels.width - left);
   AxisSample columns[PATCH_WIDTH];
@@ -17,7 +18,7 @@ static void colour_patch(const Launch *launch, int left, int top) {
                                  job.marked.height);
     uint32_t *pixels = (uint32_t *)launch->out[0] + extent_index(job.pixels, left, y);
     for (int x = 0; x < width; x++)
-      pixels[x] = colour_pixel(&job, launch->in[0], launch->in[1], size, columns[x], row);
+      pixels[x] = colour_pixel(&job, layers, size, columns[x], row);
   }
 }
 

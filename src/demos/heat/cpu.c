@@ -1,8 +1,9 @@
 #include "kernels/heat/heat.h"
 
 #define MIRROR_EDGES true
+#define SECOND_ORDER false
 
-HOST_DEVICE real update(real u, real around, real k) {
+HOST_DEVICE real update(real u, real before, real around, real k) {
   return diffuse(u, around, k);
 }
 

@@ -1,11 +1,22 @@
 #include <math.h>
 
 #include "demos/heat/heat.h"
+#include "demos/reference.h"
 
 static void uniform_start(const Problem *problem, int x, int y, double values[MAX_BUFFERS]) {
   double p = 4 * M_PI / (problem->size.width - 1), q = 3 * M_PI / (problem->size.height - 1);
   values[HEAT_U] = 30 + 30 * cos(p * x) * cos(q * y);
   values[HEAT_K] = problem->parameters[HEAT_ALPHA];
+}
+
+static bool uniform_exact(const Problem *problem, int64_t step, double *field, Error *error) {
+  Extent size = problem->size;
+  double p = 4 * M_PI / (size.width - 1), q = 3 * M_PI / (size.height - 1);
+  double decay = 1 - problem->parameters[HEAT_ALPHA] * (4 - 2 * cos(p) - 2 * cos(q));
+  double amplitude = 30 * pow(decay, (double)step);
+  fill_with_product(field, size, 30, (Harmonic){amplitude, p, M_PI / 2},
+                    (Harmonic){1, q, M_PI / 2});
+  return true;
 }
 
 // The two-dimensional heat exercise of NTNU's course TDT4200 (2023), which counts cells from 1.
@@ -22,14 +33,14 @@ static Work work(const Problem *problem, int64_t step) {
 }
 
 static const BufferSpec buffers[] = {
-    [HEAT_U] = {"u", BUFFER_STATE, -1, 1},
-    [HEAT_K] = {"k", BUFFER_INPUT, 0, 0.25},
+    [HEAT_U] = {"u", BUFFER_STATE, -1, .random_high = 1},
+    [HEAT_K] = {"k", BUFFER_INPUT, 0, .random_high = 0.25},
 };
 
 static const Parameter parameters[] = {
     [HEAT_ALPHA] = {"alpha", "diffusivity times time step, in the quickest material", 0.2, 0, 0.25,
-                    "above 0.25 the explicit scheme is unstable"},
-    [HEAT_SPEED] = {"speed", "how fast the sources move; 0 holds them still", 1, 0, 100, NULL},
+                    .why_high = "above 0.25 the explicit scheme is unstable"},
+    [HEAT_SPEED] = {"speed", "how fast the sources move; 0 holds them still", 1, 0, .high = 100},
 };
 
 static const Scene scenes[] = {
@@ -44,6 +55,7 @@ static const Scene scenes[] = {
      .summary = "One cosine wave fades at a rate that is known exactly.",
      .parameters = 1U << HEAT_ALPHA,
      .start = uniform_start,
+     .exact = uniform_exact,
      .scale = heat_scale},
     {.name = "course",
      .summary = "The heat exercise of NTNU's course TDT4200.",
@@ -53,22 +65,26 @@ static const Scene scenes[] = {
      .scale = heat_scale},
 };
 
+// Every card since Volta has linear textures of this length.
+static bool check_texture(const Problem *problem, int64_t step, Error *error) {
+  if (problem->precision != PRECISION_F32)
+    return FAIL(error, STATUS_BAD_INPUT,
+                "the texture variant is f32 only: a texture holds no doubles");
+  return extent_area(problem->size) <= 1 << 27 ||
+         FAIL(error, STATUS_BAD_INPUT, "the texture variant takes at most 134,217,728 cells");
+}
+
 static const Variant variants[] = {
-    {"naive",
-     "One thread per cell reads its four neighbours from global memory.",
-     "heat/naive",
-     false,
-     {70, 70}},
-    {"shared",
-     "Each block stages a tile in shared memory, at the price of a barrier.",
-     "heat/shared",
-     false,
-     {127, 127}},
-    {"tuned",
-     "Warps hand rows on in a pipeline: many steps for one trip through memory.",
-     "heat/tuned",
-     true,
-     {6.8, 8.3}},
+    {"naive", "One thread per cell reads its four neighbours from global memory.", "heat/naive",
+     .instructions = {70, 70}},
+    {"shared", "Each block stages a tile in shared memory, at the price of a barrier.",
+     "heat/shared", .instructions = {127, 127}},
+    {"multistep", "A tile stays in shared memory for several steps, so it pays for its loading.",
+     "heat/multistep", .instructions = {25, 25}},
+    {"tuned", "Warps hand rows on in a pipeline: many steps for one trip through memory.",
+     "heat/tuned", .own_shape = true, .instructions = {6.8, 8.3}},
+    {"texture", "The naive kernel, reading through a texture object instead of a pointer.",
+     "heat/texture", .instructions = {50, 50}, .memory = MEMORY_TEXTURE, .check = check_texture},
 };
 
 const Demo heat_demo = {

@@ -1,8 +1,9 @@
 #include "kernels/jacobi/jacobi.h"
 
 #define MIRROR_EDGES false
+#define SECOND_ORDER false
 
-HOST_DEVICE real update(real u, real around, real b) {
+HOST_DEVICE real update(real u, real before, real around, real b) {
   return relax(around, b);
 }
 
@@ -10,12 +11,12 @@ HOST_DEVICE real update(real u, real around, real b) {
 
 EXPORT_CPU_KERNEL(jacobi_cpu, stencil_plan, stencil_run);
 
-static void residual_row(const Launch *launch, int y, double totals[TOTALS]) {
-  for (int x = 0; x < launch->size.width; x++)
-    add_residual(totals, launch->in[0], launch->in[1], x, y, launch->size);
+static void residual_piece(const Launch *launch, Piece piece, double totals[TOTALS]) {
+  for (int x = piece.first; x < piece.end; x++)
+    add_residual(totals, launch->in[0], launch->in[1], x, piece.y, launch->size);
 }
 
 static void residual(const Launch *launch) {
-  total_rows(launch, residual_row);
+  total_pieces(launch, residual_piece);
 }
 EXPORT_CPU_KERNEL(jacobi_residual_cpu, plan_single_step, residual);

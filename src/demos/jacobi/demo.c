@@ -1,12 +1,20 @@
 #include <math.h>
 
 #include "demos/jacobi/jacobi.h"
+#include "demos/reference.h"
 
 static void sine_start(const Problem *problem, int x, int y, double values[MAX_BUFFERS]) {
   double p = M_PI / (problem->size.width + 1), q = M_PI / (problem->size.height + 1);
   // 4 - 2 cos p - 2 cos q, in a form that does not cancel on a large grid.
   double eigenvalue = 4 * (pow(sin(p / 2), 2) + pow(sin(q / 2), 2));
   values[JACOBI_B] = eigenvalue * sin(p * (x + 1)) * sin(q * (y + 1));
+}
+
+static bool sine_exact(const Problem *problem, int64_t step, double *field, Error *error) {
+  double p = M_PI / (problem->size.width + 1), q = M_PI / (problem->size.height + 1);
+  double converged = 1 - pow((cos(p) + cos(q)) / 2, (double)step);
+  fill_with_product(field, problem->size, 0, (Harmonic){converged, p, p}, (Harmonic){1, q, q});
+  return true;
 }
 
 static ColourScale sine_scale(const Problem *problem) {
@@ -24,12 +32,12 @@ static Work work(const Problem *problem, int64_t step) {
 }
 
 static const BufferSpec buffers[] = {
-    [JACOBI_U] = {"u", BUFFER_STATE, -1, 1},
-    [JACOBI_B] = {"b", BUFFER_INPUT, -1, 1},
+    [JACOBI_U] = {"u", BUFFER_STATE, -1, .random_high = 1},
+    [JACOBI_B] = {"b", BUFFER_INPUT, -1, .random_high = 1},
 };
 
 static const Parameter parameters[] = {
-    [JACOBI_SPEED] = {"speed", "how fast the charges move; 0 holds them still", 1, 0, 100, NULL},
+    [JACOBI_SPEED] = {"speed", "how fast the charges move; 0 holds them still", 1, 0, .high = 100},
 };
 
 static const Scene scenes[] = {
@@ -42,26 +50,20 @@ static const Scene scenes[] = {
     {.name = "sine",
      .summary = "The slowest mode, whose every iterate is known exactly.",
      .start = sine_start,
+     .exact = sine_exact,
      .scale = sine_scale,
      .contours = 10},
 };
 
 static const Variant variants[] = {
-    {"naive",
-     "One thread per cell reads its four neighbours from global memory.",
-     "jacobi/naive",
-     false,
-     {57, 58}},
-    {"shared",
-     "Each block stages a tile in shared memory, at the price of a barrier.",
-     "jacobi/shared",
-     false,
-     {105, 107}},
-    {"tuned",
-     "Warps hand rows on in a pipeline: many sweeps for one trip through memory.",
-     "jacobi/tuned",
-     true,
-     {6.9, 8.3}},
+    {"naive", "One thread per cell reads its four neighbours from global memory.", "jacobi/naive",
+     .instructions = {57, 58}},
+    {"shared", "Each block stages a tile in shared memory, at the price of a barrier.",
+     "jacobi/shared", .instructions = {105, 107}},
+    {"multistep", "A tile stays in shared memory for several sweeps, so it pays for its loading.",
+     "jacobi/multistep", .instructions = {25, 25}},
+    {"tuned", "Warps hand rows on in a pipeline: many sweeps for one trip through memory.",
+     "jacobi/tuned", .own_shape = true, .instructions = {6.9, 8.3}},
 };
 
 static const Routine residual = {"jacobi/residual", CPU_KERNEL(jacobi_residual_cpu)};
@@ -85,5 +87,6 @@ const Demo jacobi_demo = {
     .tolerance = {5e-5, 1e-12},
     .work = work,
     .residual = &residual,
+    .residual_floor = 1.6, // A cell stops once a quarter of its residual is rounded away.
     .brush = jacobi_brush,
 };

@@ -9,7 +9,7 @@ static double peak(const Problem *problem) {
 }
 
 // The ring fades as it spreads, so the scale ends below the starting peak.
-static ColourScale scale(const Problem *problem) {
+ColourScale pulse_scale(const Problem *problem) {
   double end = 0.12 / problem->parameters[PULSE_A];
   return (ColourScale){COLOURS_ICE_FIRE, -end, end};
 }
@@ -36,42 +36,50 @@ static bool check_step(const Problem *problem, int64_t step, Error *error) {
               too_late ? "terms in its sum" : "radii in its profile", too_late ? "" : " or extent");
 }
 
-static const BufferSpec buffers[] = {{"p", BUFFER_OUTPUT, 0, 0}};
+static bool check_constant(const Problem *problem, int64_t step, Error *error) {
+  return quadrature_for(problem->parameters, problem->size, step).terms <= MOST_CONSTANT_TERMS ||
+         FAIL(error, STATUS_BAD_INPUT,
+              "at step %s the pulse has more than the %s weights that constant memory is given",
+              format_count(step).text, format_count(MOST_CONSTANT_TERMS).text);
+}
+
+static bool exact(const Problem *problem, int64_t step, double *field, Error *error) {
+  return pulse_at_time(problem, (double)step * problem->parameters[PULSE_DT], field, error);
+}
+
+static const BufferSpec buffers[] = {{"p", .role = BUFFER_OUTPUT}};
 
 static const Parameter parameters[] = {
-    [PULSE_A] = {"a", "sharpness: the pulse starts as r² exp(−a r²) cos 2θ", 10, 0.01, 1000, NULL},
-    [PULSE_EXTENT] = {"extent", "distance from the centre to the nearest edge", 4, 0.01, 1000,
-                      NULL},
-    [PULSE_DT] = {"dt", "time per step", 0.01, 1e-6, 100, NULL},
+    PULSE_SHAPE_PARAMETERS,
+    [PULSE_DT] = {"dt", "time per step", 0.01, 1e-6, .high = 100},
 };
 
 static const Scene scenes[] = {
     {.name = "quadrupole",
      .summary = "Four lobes of pressure spread out as a ring of sound.",
      .parameters = 1U << PULSE_A | 1U << PULSE_EXTENT | 1U << PULSE_DT,
-     .scale = scale},
+     .exact = exact,
+     .scale = pulse_scale},
 };
 
 static const Variant variants[] = {
-    {"naive",
-     "Each thread works out the whole sum: hundreds of Bessel functions for one store.",
-     "pulse/naive",
-     false,
-     {197, 444}},
-    {"shared",
-     "The block works out the weights once and shares them; the Bessel functions remain.",
-     "pulse/shared",
-     false,
-     {156, 355}},
-    {"tuned",
-     "The sum depends only on r: one radial profile per step, then a look-up per cell.",
-     "pulse/tuned",
-     true,
-     {115, 278}},
+    {"naive", "Each thread works out the whole sum: hundreds of Bessel functions for one store.",
+     "pulse/naive", .instructions = {197, 444}},
+    {"shared", "The block works out the weights once and shares them; the Bessel functions remain.",
+     "pulse/shared", .instructions = {156, 355}},
+    {"tuned", "The sum depends only on r: one radial profile per step, then a look-up per cell.",
+     "pulse/tuned", .own_shape = true, .instructions = {115, 278}, .skips_repeats = true},
+    {"constant", "The weights are worked out once, and read from constant memory.",
+     "pulse/constant", .instructions = {150, 350}, .check = check_constant},
+    {"timeline",
+     "A block per cell and a thread for each of 64 times, which share the Bessel functions.",
+     "pulse/timeline", .own_shape = true, .instructions = {35, 70}},
 };
 
-static const Playback playback = {
-    .step_parameter = PULSE_DT, .speed = 0.6, .loop_time = 3, .check_step = check_step};
+static const Playback playback = {.step_parameter = PULSE_DT,
+                                  .speed = PULSE_SPEED,
+                                  .loop_time = PULSE_LOOP_TIME,
+                                  .check_step = check_step};
 
 const Demo pulse_demo = {
     .name = "pulse",

@@ -10,7 +10,7 @@ static const double nodes[] = {0.1834346424956498, 0.5255324099163290, 0.7966664
 static const double weights[] = {0.3626837833783620, 0.3137066458778873, 0.2223810344533745,
                                  0.1012285362903763};
 
-static double radial_integral(double a, double r, double t) {
+double pulse_integral(double a, double r, double t) {
   // Sound travels at speed 1, and the start is below 1e-25 of its peak beyond this radius.
   if (r - t > 8 / sqrt(a)) return 0;
   double last_omega = 11 * sqrt(a);
@@ -41,7 +41,7 @@ bool pulse_reference(const Problem *problem, double *const buffers[MAX_BUFFERS],
   for (int far = 0; far < wedge.width; far++)
     for (int near = 0; near <= min_int(far, wedge.height - 1); near++)
       radial[extent_index(wedge, far, near)] =
-          radial_integral(problem->parameters[PULSE_A], spacing * hypot(far, near), time);
+          pulse_integral(problem->parameters[PULSE_A], spacing * hypot(far, near), time);
 
   for (int y = 0; y < size.height; y++) {
     for (int x = 0; x < size.width; x++) {

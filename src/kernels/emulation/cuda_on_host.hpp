@@ -1,82 +1,71 @@
 // Lets a kernel file compile as plain C++, once cmake/HostKernel.cmake has rewritten its launch
-// lines and shared arrays. That copy gives the kernel's plan and its addresses without a GPU.
+// lines and shared arrays. traced.hpp and emulated.hpp add what differs between the two copies.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
-#include <cstdlib>
+#include <math.h>
+#include <stdlib.h>
 
 #include "kernels/emulation/thread.h"
 
 #define __global__
 #define __device__
+#define __constant__ static
 #define __launch_bounds__(...)
 
-#define threadIdx (emulated_thread()->thread)
-#define blockIdx (emulated_thread()->block)
-#define blockDim (emulated_thread()->block_size)
-#define gridDim (emulated_thread()->grid_size)
+#define threadIdx (thread_host()->place.thread)
+#define blockIdx (thread_host()->place.block)
+#define blockDim (thread_host()->place.block_size)
+#define gridDim (thread_host()->place.grid_size)
 
-using std::fma;
-using std::max;
-using std::min;
+template <class T> T min(T a, T b) {
+  return a < b ? a : b;
+}
+
+template <class T> T max(T a, T b) {
+  return a > b ? a : b;
+}
 
 struct dim3 {
   unsigned x, y, z;
   dim3(unsigned width = 1, unsigned height = 1) : x(width), y(height), z(1) {}
 };
 
-struct alignas(16) float4 {
-  float x, y, z, w;
-};
-
-// Threads are traced one after another and their values are never used, so nobody need wait.
-static inline void __syncthreads() {}
-
-// For the same reason the slowest functions can be left out.
-#define j0(x) (x)
-#define j1(x) (x)
-#define j0f(x) (x)
-#define j1f(x) (x)
-
-// Only tuned kernels use these, and those are planned on the host but never run there.
-template <class T> T __shfl_up_sync(unsigned, T, int) {
-  std::abort();
-}
-template <class T> T __shfl_down_sync(unsigned, T, int) {
-  std::abort();
-}
-static inline void __pipeline_memcpy_async(void *, const void *, size_t) {
-  std::abort();
-}
-static inline void __pipeline_commit() {
-  std::abort();
-}
-static inline void __pipeline_wait_prior(size_t) {
-  std::abort();
+// Only one thread runs at a time, so every access is atomic.
+template <class T> T atomicAdd(T *address, T value) {
+  return (*address += value) - value;
 }
 
-template <class Array> Array &shared_array() {
-  return *(Array *)emulated_static_shared(sizeof(Array));
+template <class T> void atomicMin(T *address, T value) {
+  *address = min(*address, value);
+}
+
+static inline void *dynamic_shared() {
+  return thread_host()->shared(thread_host(), DYNAMIC_SHARED, 0);
+}
+
+template <class Array> Array &shared_array(int line) {
+  return *(Array *)thread_host()->shared(thread_host(), line, sizeof(Array));
 }
 
 // `kernel<<<grid, block, bytes, stream>>>(arguments)` becomes
 // `HostLaunch(grid, block, bytes, stream).of(kernel)(arguments)`.
 class HostLaunch {
-  Extent grid, block;
-  size_t shared_bytes;
+  Grid grid = {};
 
 public:
-  HostLaunch(dim3 blocks, dim3 threads, size_t bytes, struct CUstream_st *)
-      : grid{(int)blocks.x, (int)blocks.y}, block{(int)threads.x, (int)threads.y},
-        shared_bytes(bytes) {}
+  HostLaunch(dim3 blocks, dim3 threads, size_t bytes, struct CUstream_st *) {
+    grid.blocks = {(int)blocks.x, (int)blocks.y};
+    grid.threads = {(int)threads.x, (int)threads.y};
+    grid.shared_bytes = bytes;
+  }
 
-  template <class... Arguments> auto of(void (*kernel)(Arguments...)) const {
-    return [*this, kernel](Arguments... arguments) {
+  template <class Result, class... Arguments> auto of(Result (*kernel)(Arguments...)) const {
+    return [launch = grid, kernel](Arguments... arguments) mutable {
       auto thread = [&] { kernel(arguments...); };
-      emulated_launch(
-          grid, block, shared_bytes, [](void *closure) { (*(decltype(thread) *)closure)(); },
-          &thread);
+      launch.function = (const void *)kernel;
+      launch.start_thread = [](void *closure) { (*(decltype(thread) *)closure)(); };
+      launch.closure = &thread;
+      thread_host()->launch(thread_host(), &launch);
     };
   }
 };

@@ -11,30 +11,54 @@ enum { MOST_SITES = 32, TURNS_FOLLOWED = 32, SHARED_BYTES = 256 << 10, ALIGNMENT
 // A load or store instruction of the host copy.
 typedef struct Site {
   const void *address;
-  int turn;                     // Of the lane that is running.
+  int turn, most_turns;         // Of the lane that is running, and of any.
   int requests[TURNS_FOLLOWED]; // Index + 1; 0 until some lane has come this far.
 } Site;
 
 struct Tracer {
+  ThreadHost host;
+  const void *function; // Other kernels that the launch starts are left out.
   const Kernel *kernel;
   Launch launch;
   char *memory; // Shared memory, then each buffer.
   size_t stride, length;
 
-  ThreadPlace place;
   int warp, lane;
-  size_t dynamic_bytes, shared_used;
+  size_t shared_used;
   Site sites[MOST_SITES];
   int site_count;
   WarpTrace trace;
 };
 
-// Neither threadIdx nor the compiler's hooks take an argument that could carry this. It is set only
-// for the length of tracer_run.
-static _Thread_local Tracer *running;
-
 static size_t round_up(size_t bytes, size_t unit) {
   return (bytes + unit - 1) / unit * unit;
+}
+
+// A lane runs from start to end, so its arrays can be laid out in the order that it meets them.
+static void *next_shared(ThreadHost *host, int line, size_t bytes) {
+  Tracer *tracer = (Tracer *)host;
+  if (line == DYNAMIC_SHARED) return tracer->memory;
+  void *array = tracer->memory + tracer->shared_used;
+  tracer->shared_used += round_up(bytes, 16);
+  return array;
+}
+
+static void run_warp(ThreadHost *host, const Grid *grid) {
+  Tracer *tracer = (Tracer *)host;
+  if (grid->function != tracer->function) return;
+  Extent block = grid->threads;
+  host->place.grid_size = (Index3){(unsigned)grid->blocks.width, (unsigned)grid->blocks.height, 1};
+  host->place.block_size = (Index3){(unsigned)block.width, (unsigned)block.height, 1};
+  for (tracer->lane = 0; tracer->lane < WARP_LANES; tracer->lane++) {
+    int thread = tracer->warp * WARP_LANES + tracer->lane;
+    if (thread >= block.width * block.height) break;
+    host->place.thread =
+        (Index3){(unsigned)(thread % block.width), (unsigned)(thread / block.width), 0};
+    tracer->shared_used = round_up(grid->shared_bytes, 128);
+    for (int i = 0; i < tracer->site_count; i++)
+      tracer->sites[i].turn = 0;
+    grid->start_thread(grid->closure);
+  }
 }
 
 Tracer *tracer_create(const Kernel *kernel, Launch launch, size_t buffer_bytes, Error *error) {
@@ -54,6 +78,9 @@ Tracer *tracer_create(const Kernel *kernel, Launch launch, size_t buffer_bytes, 
     launch.in[i] = tracer->memory + SHARED_BYTES + 2 * i * tracer->stride;
     launch.out[i] = tracer->memory + SHARED_BYTES + (2 * i + 1) * tracer->stride;
   }
+  launch.texture = (uintptr_t)launch.in[0];
+  tracer->host = (ThreadHost){.launch = run_warp, .shared = next_shared};
+  tracer->function = kernel->plan(&launch).function;
   tracer->kernel = kernel;
   tracer->launch = launch;
   return tracer;
@@ -65,44 +92,15 @@ void tracer_destroy(Tracer *tracer) {
 }
 
 const WarpTrace *tracer_run(Tracer *tracer, int block_x, int block_y, int warp) {
-  tracer->place.block = (Index3){(unsigned)block_x, (unsigned)block_y, 0};
+  tracer->host.place.block = (Index3){(unsigned)block_x, (unsigned)block_y, 0};
   tracer->warp = warp;
   tracer->site_count = tracer->trace.count = 0;
-  running = tracer;
-  tracer->kernel->run(&tracer->launch);
-  running = NULL;
+  thread_host_run(&tracer->host, tracer->kernel, &tracer->launch);
+  for (const Site *site = tracer->sites; site < tracer->sites + tracer->site_count; site++)
+    for (int turn = 0; turn < TURNS_FOLLOWED && site->requests[turn]; turn++)
+      tracer->trace.requests[site->requests[turn] - 1].weight =
+          (double)max_int(site->most_turns, TURNS_FOLLOWED) / TURNS_FOLLOWED;
   return &tracer->trace;
-}
-
-const ThreadPlace *emulated_thread(void) {
-  return &running->place;
-}
-
-void *emulated_dynamic_shared(void) {
-  return running->memory;
-}
-
-void *emulated_static_shared(size_t bytes) {
-  void *array = running->memory + running->shared_used;
-  running->shared_used += round_up(bytes, 16);
-  return array;
-}
-
-void emulated_launch(Extent grid, Extent block, size_t shared_bytes, void (*body)(void *),
-                     void *closure) {
-  Tracer *tracer = running;
-  tracer->place.grid_size = (Index3){(unsigned)grid.width, (unsigned)grid.height, 1};
-  tracer->place.block_size = (Index3){(unsigned)block.width, (unsigned)block.height, 1};
-  for (tracer->lane = 0; tracer->lane < WARP_LANES; tracer->lane++) {
-    int thread = tracer->warp * WARP_LANES + tracer->lane;
-    if (thread >= block.width * block.height) break;
-    tracer->place.thread =
-        (Index3){(unsigned)(thread % block.width), (unsigned)(thread / block.width), 0};
-    tracer->shared_used = round_up(shared_bytes, 128);
-    for (int i = 0; i < tracer->site_count; i++)
-      tracer->sites[i].turn = 0;
-    body(closure);
-  }
 }
 
 // Lanes that reach the same instruction for the same time make one request, as in a real warp.
@@ -114,8 +112,9 @@ static Request *request_at(Tracer *tracer, const void *instruction) {
     if (tracer->site_count == MOST_SITES) return NULL;
     tracer->sites[tracer->site_count++] = (Site){.address = instruction};
   }
-  if (site->turn == TURNS_FOLLOWED) return NULL;
-  int *number = &site->requests[site->turn++];
+  site->most_turns = max_int(site->most_turns, ++site->turn);
+  if (site->turn > TURNS_FOLLOWED) return NULL;
+  int *number = &site->requests[site->turn - 1];
   WarpTrace *trace = &tracer->trace;
   if (*number == 0 && trace->count < MOST_REQUESTS) {
     trace->requests[trace->count].lanes = 0;
@@ -125,7 +124,7 @@ static Request *request_at(Tracer *tracer, const void *instruction) {
 }
 
 static void touch(const void *address, int bytes, bool store, const void *instruction) {
-  Tracer *tracer = running;
+  Tracer *tracer = (Tracer *)thread_host(); // Only the traced copy calls these hooks.
   size_t offset = tracer ? (uintptr_t)address - (uintptr_t)tracer->memory : 0;
   Request *request = tracer && offset < tracer->length ? request_at(tracer, instruction) : NULL;
   if (!request) return;

@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "device/kernel.h"
 
-enum { SHARED_MEMORY = -1, MOST_REQUESTS = 256 };
+enum { SHARED_MEMORY = -1, MOST_REQUESTS = 768 };
 
 // One load or store of the source, carried out by the lanes that reach it.
 typedef struct Request {
@@ -16,6 +16,7 @@ typedef struct Request {
   bool store;
   int bytes; // Per lane.
   uint32_t lanes;
+  double weight; // The turns of its loop that it stands for: 1, unless there are more than 32.
   size_t offsets[WARP_LANES];
 } Request;
 
@@ -27,7 +28,8 @@ typedef struct WarpTrace {
 
 typedef struct Tracer Tracer;
 
-// `kernel` is from host_kernel_find. The launch's buffers are replaced by untouched address space.
+// `kernel` is from traced_kernel_find. The launch's buffers are replaced by untouched address
+// space.
 Tracer *tracer_create(const Kernel *kernel, Launch launch, size_t buffer_bytes, Error *error);
 void tracer_destroy(Tracer *tracer); // Accepts NULL.
 

@@ -14,7 +14,7 @@
 // cells as a pass has steps. Spoilt cells, including those made of uninitialised shared memory
 // while the pipeline fills, are computed like any other and never stored.
 //
-// A Rule gives the EDGE and `update(centre, around, coefficient, inside)`.
+// A Rule gives the EDGE, the number of FIELDS that its state has, and `update(Stencil)`.
 #pragma once
 
 #include <cuda_pipeline.h>
@@ -22,6 +22,12 @@
 #include "kernels/engine/pipeline_shape.cuh"
 
 enum class Edge { mirror, zero };
+
+struct Stencil {
+  real centre, around, coefficient;
+  real before; // The centre one step earlier, if there are two FIELDS.
+  real inside; // 1 in the field's columns and 0 beyond them.
+};
 
 // The cell that stands for index `i` of a side of `n` cells, or -1 where the value is zero.
 template <Edge EDGE> __device__ int source_index(int i, int n) {
@@ -72,12 +78,14 @@ template <class Rule, class Shape> struct Levels {
   // Keeping it saves one addition in five.
   Cells diagonal[STEPS] = {};
   Cells coefficient[STEPS] = {}; // A ring, turned by `phase`.
+  Cells earlier[STEPS] = {};     // The next level's `before`.
   Cells inside;
 
   // Takes in row `y` and returns row y - STEPS, STEPS steps later. Only the CAREFUL form can stop
-  // after `steps` steps or hold the rows beyond a zero edge at zero.
+  // after `steps` steps or hold the rows beyond a zero edge at zero. `before` trails by a row,
+  // on its way in and on its way out.
   template <bool CAREFUL>
-  __device__ Cells advance(Cells south, int phase, int y, int height, int steps) {
+  __device__ Cells advance(Cells south, Cells &before, int phase, int y, int height, int steps) {
 #pragma unroll
     for (int t = 0; t < STEPS; t++) {
       const Cells now = centre[t], &factor = coefficient[(phase - t + STEPS) % STEPS];
@@ -89,9 +97,12 @@ template <class Rule, class Shape> struct Levels {
       for (int x = 0; x < CELLS; x++) {
         east_south.at[x] = (x + 1 < CELLS ? now.at[x + 1] : east) + south.at[x];
         real around = (x > 0 ? diagonal[t].at[x - 1] : west_north) + east_south.at[x];
-        next.at[x] = Rule::update(now.at[x], around, factor.at[x], inside.at[x]);
+        next.at[x] = Rule::update({now.at[x], around, factor.at[x], before.at[x], inside.at[x]});
         if (CAREFUL && (t >= steps || beyond)) next.at[x] = now.at[x];
       }
+      Cells handed_before = earlier[t];
+      earlier[t] = CAREFUL && t >= steps ? before : now;
+      before = handed_before;
       diagonal[t] = east_south;
       centre[t] = south;
       south = next;
@@ -122,7 +133,9 @@ template <class Rule, class Shape> class Strip {
   int left = (int)blockIdx.x * Shape::VALID - Shape::DEPTH;
   int top = (int)blockIdx.y * pass.rows, bottom = min(top + pass.rows, pass.size.height);
 
-  real *field_ring, *coefficient_ring, *handed;
+  // The second field's ring and rows lie this far behind the first's.
+  static constexpr int SECOND = (Shape::FIELD_ROWS + 2 * Shape::WARPS) * WIDTH;
+  real *coefficient_ring, *field_ring, *handed;
   RingCursor<Shape, Shape::FIELD_ROWS> field_in{0}, field_out{0};
   RingCursor<Shape, Shape::COEFFICIENT_ROWS> coefficient_in{0},
       coefficient_out{-warp * (STEPS + 1)};
@@ -130,6 +143,7 @@ template <class Rule, class Shape> class Strip {
   RowLoader<Shape, Rule::EDGE> field_loader{pass.field, left, pass.size.width, thread};
   RowLoader<Shape, Rule::EDGE> coefficient_loader{pass.coefficient, left, pass.size.width,
                                                   (thread + Shape::THREADS / 2) % Shape::THREADS};
+  RowLoader<Shape, Rule::EDGE> before_loader{pass.before, left, pass.size.width, thread};
   Levels<Rule, Shape> levels;
 
   // Each warp has two rows to hand on through, and fills one while the other is read.
@@ -140,15 +154,17 @@ template <class Rule, class Shape> class Strip {
 
   __device__ void prefetch(int tick) {
     int y = top - Shape::DEPTH + tick;
-    field_loader.start(field_ring + field_in.next(), y, pass.size);
+    real *row = field_ring + field_in.next();
+    field_loader.start(row, y, pass.size);
+    if (Rule::FIELDS == 2) before_loader.start(row + SECOND, y - 1, pass.size);
     coefficient_loader.start(coefficient_ring + coefficient_in.next(), y - 1, pass.size);
     __pipeline_commit();
   }
 
-  __device__ void store(const real *row, int y) const {
+  __device__ void store(real *field, const real *row, int y) const {
     if (y < top || y >= bottom) return;
     int columns = min(Shape::VALID, pass.size.width - left - Shape::DEPTH);
-    real *to = pass.next + at(left + Shape::DEPTH, y, pass.size.width);
+    real *to = field + at(left + Shape::DEPTH, y, pass.size.width);
 #pragma unroll
     for (int x = 0; x < Shape::VALID; x += Shape::THREADS)
       if (x + thread < columns) to[x + thread] = row[Shape::DEPTH + x + thread];
@@ -162,22 +178,29 @@ template <class Rule, class Shape> class Strip {
       __pipeline_wait_prior(Shape::AHEAD - 1);
       __syncthreads(); // This tick's row has arrived, and every warp has handed on the last one.
       const real *arrived = field_ring + field_out.next();
-      Cells row = ((const Cells *)(warp ? handed_by(warp - 1, phase + 1) : arrived))[lane];
+      if (warp) arrived = handed_by(warp - 1, phase + 1);
+      Cells row = ((const Cells *)arrived)[lane], before = {};
+      if (Rule::FIELDS == 2) before = ((const Cells *)(arrived + SECOND))[lane];
       levels.coefficient[phase] =
           ((const Cells *)(coefficient_ring + coefficient_out.next()))[lane];
       prefetch(tick + Shape::AHEAD);
-      store(handed_by(Shape::WARPS - 1, phase + 1), top + tick - Shape::LAG);
+      const real *finished = handed_by(Shape::WARPS - 1, phase + 1);
+      store(pass.next, finished, top + tick - Shape::LAG);
+      if (Rule::FIELDS == 2)
+        store(pass.next_before, finished + SECOND, top + tick - Shape::LAG - 1);
 
       int y = top - Shape::DEPTH + tick - warp * (STEPS + 1);
       ((Cells *)handed_by(warp, phase))[lane] = levels.template advance<CAREFUL>(
-          row, phase, y, pass.size.height, pass.steps - warp * STEPS);
+          row, before, phase, y, pass.size.height, pass.steps - warp * STEPS);
+      if (Rule::FIELDS == 2) ((Cells *)(handed_by(warp, phase) + SECOND))[lane] = before;
     }
   }
 
 public:
   __device__ Strip(const PipelineArguments &arguments, real *shared)
-      : pass(arguments), field_ring(shared), coefficient_ring(shared + Shape::FIELD_ROWS * WIDTH),
-        handed(coefficient_ring + Shape::COEFFICIENT_ROWS * WIDTH) {
+      : pass(arguments), coefficient_ring(shared),
+        field_ring(shared + Shape::COEFFICIENT_ROWS * WIDTH),
+        handed(field_ring + Shape::FIELD_ROWS * WIDTH) {
 #pragma unroll
     for (int x = 0; x < Shape::CELLS; x++)
       levels.inside.at[x] = (unsigned)(left + lane * Shape::CELLS + x) < (unsigned)pass.size.width;
@@ -186,7 +209,7 @@ public:
   __device__ void run() {
     for (int tick = 0; tick < Shape::AHEAD; tick++)
       prefetch(tick);
-    for (int tick = 0; tick < bottom - top + Shape::LAG; tick += STEPS) {
+    for (int tick = 0; tick < bottom - top + Shape::LAG + Rule::FIELDS - 1; tick += STEPS) {
       int newest = top - Shape::DEPTH + tick + STEPS, oldest = top + tick - Shape::LAG;
       bool at_edge = Rule::EDGE == Edge::zero && (oldest < 0 || newest >= pass.size.height);
       if (at_edge || pass.steps < Shape::DEPTH)
@@ -205,26 +228,26 @@ template <class Rule, class Shape> __device__ void run_strip(const PipelineArgum
 
 // Two names, so that a profiler, and the compiler's report, can tell them apart.
 template <class Rule>
-__global__ void __launch_bounds__(DeepPipeline::THREADS, 1) deep_pipeline(PipelineArguments pass) {
-  run_strip<Rule, DeepPipeline>(pass);
+__global__ void __launch_bounds__(Deep<Rule>::THREADS, 1) deep_pipeline(PipelineArguments pass) {
+  run_strip<Rule, Deep<Rule>>(pass);
 }
 
 template <class Rule>
-__global__ void __launch_bounds__(ShallowPipeline::THREADS, 1)
+__global__ void __launch_bounds__(Shallow<Rule>::THREADS, 1)
     shallow_pipeline(PipelineArguments pass) {
-  run_strip<Rule, ShallowPipeline>(pass);
+  run_strip<Rule, Shallow<Rule>>(pass);
 }
 
 template <class Rule> Plan pipeline_plan(const Launch *job) {
-  return fits<DeepPipeline>(job->device)
-             ? plan_strips<DeepPipeline>(FUNCTION(deep_pipeline<Rule>), job)
-             : plan_strips<ShallowPipeline>(FUNCTION(shallow_pipeline<Rule>), job);
+  return fits<Deep<Rule>>(job->device)
+             ? plan_strips<Deep<Rule>>(FUNCTION(deep_pipeline<Rule>), job)
+             : plan_strips<Shallow<Rule>>(FUNCTION(shallow_pipeline<Rule>), job);
 }
 
 template <class Rule> void pipeline_run(const Launch *job) {
   Plan plan = pipeline_plan<Rule>(job);
   auto kernel = (void (*)(PipelineArguments))plan.function;
   kernel<<<to_dim3(plan.grid), to_dim3(plan.block), plan.shared_bytes, job->stream>>>(
-      {(real *)job->out[0], (const real *)job->in[0], (const real *)job->in[1], job->size,
-       plan.tile.height, job->steps});
+      {(real *)job->out[0], (real *)job->out[2], (const real *)job->in[0], (const real *)job->in[2],
+       (const real *)job->in[1], job->size, plan.tile.height, job->steps});
 }

@@ -4,15 +4,17 @@
 #include "kernels/kernel.cuh"
 
 struct PipelineArguments {
-  real *next;
-  const real *field, *coefficient;
+  real *next, *next_before;
+  const real *field, *before, *coefficient;
   Extent size;
   int rows, steps;
 };
 
-template <int WARP_COUNT> struct PipelineShape {
+// FIELDS is 2 for a scheme that also needs the step before.
+template <int WARP_COUNT, int FIELDS> struct PipelineShape {
   static constexpr int WARPS = WARP_COUNT, THREADS = WARPS * WARP_LANES;
-  static constexpr int STEPS = 4; // Per warp. Even, so a tick's parity is known at compile time.
+  static constexpr int STEPS =
+      4 / FIELDS; // Per warp. Even, so a tick's parity is known at compile time.
   // Per lane: three 16-byte words, an odd count, so that lanes meet no bank conflicts.
   static constexpr int CELLS = 48 / sizeof(real);
   static constexpr int DEPTH = STEPS * WARPS; // Steps per pass, and the width of the halo.
@@ -23,15 +25,15 @@ template <int WARP_COUNT> struct PipelineShape {
   static constexpr int FIELD_ROWS = AHEAD + 1;
   static constexpr int COEFFICIENT_ROWS = (WARPS - 1) * (STEPS + 1) + AHEAD + 1;
   static constexpr size_t SHARED_BYTES =
-      sizeof(real) * WIDTH * (FIELD_ROWS + COEFFICIENT_ROWS + 2 * WARPS);
+      sizeof(real) * WIDTH * (COEFFICIENT_ROWS + FIELDS * (FIELD_ROWS + 2 * WARPS));
 
   struct alignas(16) Cells {
     real at[CELLS];
   };
 };
 
-using DeepPipeline = PipelineShape<8>;
-using ShallowPipeline = PipelineShape<4>; // Within the 64 KiB of a T4.
+template <class Rule> using Deep = PipelineShape<8, Rule::FIELDS>;
+template <class Rule> using Shallow = PipelineShape<4, Rule::FIELDS>; // Within the 64 KiB of a T4.
 
 template <class Shape> bool fits(const DeviceFacts *device) {
   return Shape::SHARED_BYTES <= device->max_shared_per_block;

@@ -6,7 +6,11 @@
 
 constexpr int TOTALS_THREADS = 256;
 
-struct Sums {
+struct SumsOverFields {
+  const real *first, *second;
+
+  explicit SumsOverFields(const Launch *job)
+      : first((const real *)job->in[0]), second((const real *)job->in[1]) {}
   static __device__ double combine(double a, double b) {
     return a + b;
   }
@@ -22,9 +26,12 @@ template <class Rule> __global__ void total_up(Totals *slots, Rule rule, Extent 
   __shared__ double totals[TOTALS_THREADS][TOTALS];
   int thread = (int)threadIdx.x;
   double own[TOTALS] = {};
-  for (int y = (int)blockIdx.x; y < size.height; y += TOTALS_SLOTS)
-    for (int x = thread; x < size.width; x += TOTALS_THREADS)
-      rule.visit(own, x, y, size);
+  for (int64_t index = blockIdx.x;; index += TOTALS_SLOTS) {
+    Piece piece = piece_of(size, index);
+    if (piece.y >= size.height) break;
+    for (int x = piece.first + thread; x < piece.end; x += TOTALS_THREADS)
+      rule.visit(own, x, piece.y, size);
+  }
   for (int i = 0; i < TOTALS; i++)
     totals[thread][i] = own[i];
 

@@ -20,6 +20,10 @@ static inline Rect stamp_bounds(const Stamp *stamp, Extent size) {
   return box;
 }
 
+HOST_DEVICE double field_value(const void *field, bool integers, size_t i) {
+  return integers ? (double)((const int64_t *)field)[i] : ((const real *)field)[i];
+}
+
 HOST_DEVICE float stamp_strength(const Stamp *stamp, int x, int y) {
   float dx = (float)x + 0.5F - stamp->from_x, dy = (float)y + 0.5F - stamp->from_y;
   float run_x = stamp->to_x - stamp->from_x, run_y = stamp->to_y - stamp->from_y;
@@ -37,9 +41,11 @@ HOST_DEVICE float stamp_strength(const Stamp *stamp, int x, int y) {
 HOST_DEVICE void stamp_cell(real *field, const real *guard, Extent size, const Stamp *stamp, int x,
                             int y) {
   size_t i = extent_index(size, x, y);
-  real strength = stamp_strength(stamp, x, y), value = (real)stamp->value;
-  if (strength == 0 || (stamp->mode == STAMP_BLEND_FREE && guard[i] == 0)) return;
-  field[i] = strength * value + (stamp->mode == STAMP_ADD ? 1 : 1 - strength) * field[i];
+  real strength = stamp_strength(stamp, x, y) * (1 - stamp->fade), value = (real)stamp->value;
+  bool guarded = stamp->mode == STAMP_BLEND_FREE || stamp->mode == STAMP_KICK;
+  if (strength == 0 || (guarded && guard[i] == 0)) return;
+  bool adds = stamp->mode == STAMP_ADD || stamp->mode == STAMP_KICK;
+  field[i] = strength * value + (adds ? 1 : 1 - strength) * field[i];
 }
 
 HOST_DEVICE real noise_cell(const NoiseJob *job, size_t i) {
@@ -47,8 +53,10 @@ HOST_DEVICE real noise_cell(const NoiseJob *job, size_t i) {
 }
 
 // NaN would drop out of a maximum, so it counts as an infinite error.
-HOST_DEVICE void add_difference(double largest[TOTALS], real result, real expected) {
-  double error = fabs((double)result - (double)expected), size = fabs((double)expected);
+HOST_DEVICE void add_difference(double largest[TOTALS], const void *result, const void *expected,
+                                DifferenceJob job, size_t i) {
+  double wanted = field_value(expected, job.integers, i);
+  double error = fabs(field_value(result, job.integers, i) - wanted), size = fabs(wanted);
   if (!(error == error)) error = INFINITY;
   if (error > largest[DIFFERENCE_ERROR]) largest[DIFFERENCE_ERROR] = error;
   if (size > largest[DIFFERENCE_PEAK]) largest[DIFFERENCE_PEAK] = size;

@@ -4,13 +4,12 @@
 
 constexpr Extent BLOCK = {32, 8};
 
-__global__ void colour(uint32_t *pixels, const real *field, const real *material, Extent size,
-                       ColourJob job) {
+__global__ void colour(uint32_t *pixels, Layers layers, Extent size, ColourJob job) {
   int x = (int)(blockIdx.x * blockDim.x + threadIdx.x);
   int y = (int)(blockIdx.y * blockDim.y + threadIdx.y);
   if (x >= job.pixels.width || y >= job.pixels.height) return;
   pixels[at(x, y, job.pixels.width)] = colour_pixel(
-      &job, field, material, size,
+      &job, layers, size,
       sample_axis(&job, job.left, x, size.width, job.tile.width, job.marked.x, job.marked.width),
       sample_axis(&job, job.top, y, size.height, job.tile.height, job.marked.y, job.marked.height));
 }
@@ -22,7 +21,6 @@ static Plan plan(const Launch *launch) {
 static void run(const Launch *launch) {
   const ColourJob &job = *(const ColourJob *)launch->job;
   colour<<<blocks_to_cover(job.pixels, to_dim3(BLOCK)), to_dim3(BLOCK), 0, launch->stream>>>(
-      (uint32_t *)launch->out[0], (const real *)launch->in[0], (const real *)launch->in[1],
-      launch->size, job);
+      (uint32_t *)launch->out[0], {launch->in[0], launch->in[1], launch->in[2]}, launch->size, job);
 }
 EXPORT_PLANNED_KERNEL(plan, run);

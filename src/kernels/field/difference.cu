@@ -3,14 +3,14 @@
 #include "kernels/field/cells.h"
 
 struct Difference : Largest {
-  const real *result, *expected;
+  const void *result, *expected;
+  DifferenceJob options;
 
   explicit Difference(const Launch *job)
-      : result((const real *)job->in[0]), expected((const real *)job->in[1]) {}
+      : result(job->in[0]), expected(job->in[1]), options(*(const DifferenceJob *)job->job) {}
 
   __device__ void visit(double totals[TOTALS], int x, int y, Extent size) const {
-    size_t i = at(x, y, size.width);
-    add_difference(totals, result[i], expected[i]);
+    add_difference(totals, result, expected, options, at(x, y, size.width));
   }
 };
 

@@ -7,7 +7,8 @@
 typedef enum StampMode {
   STAMP_BLEND,      // Towards the value.
   STAMP_BLEND_FREE, // The same, but not where buffer 1 is zero.
-  STAMP_ADD,
+  STAMP_ADD,        // As a moving source, it is taken off again when it moves on.
+  STAMP_KICK,       // Added for good, but not where buffer 1 is zero.
 } StampMode;
 
 // A stroke with round ends, drawn into out[0]. Coordinates are in cells.
@@ -17,6 +18,7 @@ typedef struct Stamp {
   double value;
   float from_x, from_y, to_x, to_y, radius;
   float core; // The share of the radius at full strength; from there it fades to nothing.
+  float fade; // Weakens all of it: 0 is full strength, 1 none.
 } Stamp;
 
 // Fills out[0] with seeded random values.
@@ -25,14 +27,24 @@ typedef struct NoiseJob {
   double low, high;
 } NoiseJob;
 
-// Paints the part of in[0] that is in view into out[0]; outlines follow changes of in[1].
+// A result appearing block by block, in the order of their indices.
+typedef struct Reveal {
+  Extent tile;   // 0 if all of it is shown.
+  int across;    // Blocks along the grid's x,
+  bool turned;   // which may run down the picture.
+  int64_t shown; // Blocks.
+} Reveal;
+
+// Paints the part of in[0] that is in view into out[0]; outlines follow changes of in[1]. What is
+// not yet revealed comes from in[2], dimmed, or is blank if that is NULL.
 typedef struct ColourJob {
   Extent pixels;
   double left, top, cells_per_pixel;
   const ColourMap *map; // In the device's memory.
   float low, per_unit;  // share of the scale = (value - low) * per_unit
   float contours;       // Lines over the whole scale; 0 for none.
-  bool outlines;
+  bool outlines, integers;
+  Reveal reveal;
   Extent tile; // Of the block grid; 0 for none.
   Rect marked; // The inspected block, in cells; empty for none.
   float line_width;
@@ -43,3 +55,7 @@ enum { GRID_LEAST_SPACING = 3 };
 
 // What the difference of in[0] from in[1] leaves in its Totals, each as a maximum.
 enum { DIFFERENCE_ERROR, DIFFERENCE_PEAK };
+
+typedef struct DifferenceJob {
+  bool integers;
+} DifferenceJob;

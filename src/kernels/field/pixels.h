@@ -3,8 +3,7 @@
 
 #include <math.h>
 
-#include "device/real.h"
-#include "kernels/field/jobs.h"
+#include "kernels/field/cells.h"
 
 // From this magnification on, cells are drawn as squares instead of being blended.
 #define SQUARE_CELL_PIXELS 9.0
@@ -59,16 +58,36 @@ HOST_DEVICE float contour_opacity(const ColourJob *job, float share, float slope
   return 0.42F * (cover < 1 ? cover : 1) * uncrowded;
 }
 
-HOST_DEVICE uint32_t colour_pixel(const ColourJob *job, const real *field, const real *material,
-                                  Extent size, AxisSample x, AxisSample y) {
-  const real *upper = field + extent_index(size, 0, y.before);
-  const real *lower = field + extent_index(size, 0, y.after);
-  float upper_slope = (float)(upper[x.after] - upper[x.before]);
-  float lower_slope = (float)(lower[x.after] - lower[x.before]);
-  float above = (float)upper[x.before] + x.part * upper_slope;
-  float below = (float)lower[x.before] + x.part * lower_slope;
+HOST_DEVICE bool is_revealed(const Reveal *reveal, int x, int y) {
+  if (reveal->tile.width == 0) return true;
+  int64_t column = x / reveal->tile.width, row = y / reveal->tile.height;
+  return (reveal->turned ? column * reveal->across + row : row * reveal->across + column) <
+         reveal->shown;
+}
+
+// The buffers of a ColourJob.
+typedef struct Layers {
+  const void *field, *material, *unrevealed;
+} Layers;
+
+HOST_DEVICE uint32_t colour_pixel(const ColourJob *job, Layers layers, Extent size, AxisSample x,
+                                  AxisSample y) {
+  bool revealed = is_revealed(&job->reveal, x.cell, y.cell);
+  const void *field = revealed ? layers.field : layers.unrevealed;
+  const real *material = (const real *)layers.material;
+  if (!field) return 0xff14181fU;
+  size_t upper = extent_index(size, 0, y.before), lower = extent_index(size, 0, y.after);
+  double upper_left = field_value(field, job->integers, upper + (size_t)x.before);
+  double lower_left = field_value(field, job->integers, lower + (size_t)x.before);
+  float upper_slope =
+      (float)(field_value(field, job->integers, upper + (size_t)x.after) - upper_left);
+  float lower_slope =
+      (float)(field_value(field, job->integers, lower + (size_t)x.after) - lower_left);
+  float above = (float)upper_left + x.part * upper_slope;
+  float below = (float)lower_left + x.part * lower_slope;
   float share = (above + y.part * (below - above) - job->low) * job->per_unit;
   uint32_t rgb = colour_at(job->map, share);
+  if (!revealed && job->reveal.shown > 0) rgb = rgb >> 2 & 0x3f3f3fU;
   // A bright frame in a dark one shows on any colour.
   float from_mark = x.from_mark > y.from_mark ? x.from_mark : y.from_mark;
   if (job->marked.width > 0 && from_mark > 0 && from_mark <= 5)

@@ -11,6 +11,13 @@ HOST_DEVICE int mirror(int i, int n) {
   return i < 0 ? 1 : (i < n ? i : n - 2);
 }
 
+// The same any distance beyond the edge, where the mirror repeats.
+HOST_DEVICE int reflect(int i, int n) {
+  while (i < 0 || i >= n)
+    i = i < 0 ? -i : 2 * (n - 1) - i;
+  return i;
+}
+
 // u + k (around - 4u). The fused multiply-adds are written out, and
 // every variant adds (west + north) + (east + south), so that they
 // all round alike.

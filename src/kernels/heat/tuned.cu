@@ -14,9 +14,10 @@
 struct Heat {
   // A mirrored field stays mirrored, so edges cost nothing per step.
   static constexpr Edge EDGE = Edge::mirror;
+  static constexpr int FIELDS = 1;
 
-  static __device__ real update(real u, real around, real k, real) {
-    return diffuse(u, around, k);
+  static __device__ real update(Stencil s) {
+    return diffuse(s.centre, s.around, s.coefficient);
   }
 };
 

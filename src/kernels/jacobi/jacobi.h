@@ -4,12 +4,6 @@
 #include "device/kernel.h"
 #include "device/real.h"
 
-// The field is zero outside its edges.
-HOST_DEVICE real cell(const real *u, int x, int y, int w, int h) {
-  if (x < 0 || x >= w || y < 0 || y >= h) return 0;
-  return u[(size_t)y * (size_t)w + (size_t)x];
-}
-
 // Every variant adds (west + north) + (east + south), so that they
 // all round alike.
 HOST_DEVICE real relax(real around, real b) {

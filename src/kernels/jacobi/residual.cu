@@ -2,15 +2,12 @@
 #include "kernels/engine/totals.cuh"
 #include "kernels/jacobi/jacobi.h"
 
-struct Residual : Sums {
-  const real *u, *b;
-
-  explicit Residual(const Launch *job)
-      : u((const real *)job->in[0]), b((const real *)job->in[1]) {}
+struct Residual : SumsOverFields {
+  using SumsOverFields::SumsOverFields;
 
   __device__ void visit(double totals[TOTALS], int x, int y,
                         Extent size) const {
-    add_residual(totals, u, b, x, y, size);
+    add_residual(totals, first, second, x, y, size);
   }
 };
 

@@ -12,12 +12,12 @@
 
 struct Jacobi {
   static constexpr Edge EDGE = Edge::zero;
+  static constexpr int FIELDS = 1;
 
   // `inside` is 1 in the field's columns and 0 beyond them. The
   // quarter is folded into it, so the edge costs nothing per sweep.
-  static __device__ real update(real, real around, real b,
-                                real inside) {
-    return (b + around) * (inside / 4);
+  static __device__ real update(Stencil s) {
+    return (s.coefficient + s.around) * (s.inside / 4);
   }
 };
 

@@ -34,12 +34,36 @@ HOST_DEVICE real omega(Pulse pulse, int i) {
   return (real)i * pulse.omega_step;
 }
 
-// The part of term i that is the same for every cell.
-HOST_DEVICE real weight(Pulse pulse, int i) {
+HOST_DEVICE real amplitude(Pulse pulse, int i) {
   real n = (real)i;
   return pulse.height * n * n * n *
-         REAL_MATH(exp)(-pulse.decay * n * n) *
+         REAL_MATH(exp)(-pulse.decay * n * n);
+}
+
+// The part of term i that is the same for every cell.
+HOST_DEVICE real weight(Pulse pulse, int i) {
+  return amplitude(pulse, i) *
          REAL_MATH(cos)(omega(pulse, i) * pulse.time);
+}
+
+// The steps that the timeline kernel computes together.
+typedef struct Times {
+  int64_t first;
+  int shown; // From the first.
+  double dt;
+} Times;
+
+static inline Times times_for(const Launch *job) {
+  int shown = (int)(job->step % TIMES);
+  Times times = {job->step - shown, shown, job->parameters[PULSE_DT]};
+  return times;
+}
+
+// The latest of those times needs the most terms.
+static inline Pulse pulse_for_times(const Launch *job) {
+  Launch last = *job;
+  last.step = times_for(job).first + TIMES - 1;
+  return pulse_for(&last);
 }
 
 // Not jn(2, x), which in CUDA is NaN at 0. Near 0 this form loses

@@ -7,7 +7,7 @@
 #include "device/kernel.h"
 
 enum { PULSE_A, PULSE_EXTENT, PULSE_DT };
-enum { LEAST_TERMS = 256, PROFILE_MARGIN = 3 };
+enum { LEAST_TERMS = 256, PROFILE_MARGIN = 3, TIMES = 64 };
 
 typedef struct Quadrature {
   double a, time;
@@ -53,3 +53,5 @@ static inline double profile_points(double reach, double spacing) {
 // Settings past these limits are refused: f32 phases would lose the
 // promised accuracy, or a single step would take minutes.
 enum { MOST_TERMS = 1 << 14, MOST_PROFILE_POINTS = 1 << 15 };
+// Constant memory is 64 KiB, for all the kernels of a module.
+enum { MOST_CONSTANT_TERMS = 1 << 12 };

@@ -42,11 +42,11 @@ __global__ void pulse_spread(real *__restrict__ p,
 }
 
 static Plan plan(const Launch *job) {
-  Plan plan =
-      plan_tiles(FUNCTION(pulse_spread), job->size, BLOCK,
-                 {BLOCK.width, BLOCK.height * ROWS_PER_THREAD});
   // Rows go along the grid's x, which has no 65,535 limit.
-  plan.grid = {plan.grid.height, plan.grid.width};
+  Plan plan = plan_turned(
+      plan_tiles(FUNCTION(pulse_spread), job->size, BLOCK,
+                 {BLOCK.height * ROWS_PER_THREAD, BLOCK.width}),
+      job);
   plan.scratch_bytes = MOST_PROFILE_POINTS * sizeof(real);
   return plan;
 }

@@ -1,0 +1,51 @@
+#include "demos/picture.h"
+
+DECLARE_CPU_KERNEL(copy_cpu);
+
+static bool reference(const Problem *problem, double *const buffers[MAX_BUFFERS], int64_t steps,
+                      Error *error) {
+  for (size_t i = 0; i < extent_area(problem->size); i++)
+    buffers[0][i] = buffers[1][i];
+  return true;
+}
+
+static const BufferSpec buffers[] = {{"b", .role = BUFFER_OUTPUT},
+                                     {"a", BUFFER_INPUT, -1, .random_high = 1}};
+
+static const Scene scenes[] = {
+    {.name = "picture",
+     .summary = "The same bytes move every time. Only their order differs.",
+     .start = picture_start,
+     .scale = picture_scale},
+};
+
+static const Variant variants[] = {
+    {"naive", "A warp copies along a row, so its accesses merge into whole sectors.", "copy/naive",
+     .instructions = {22, 22}},
+    {"columns", "A warp copies down a column, so each lane needs a sector of its own.",
+     "copy/columns", .instructions = {22, 22}},
+    {"tuned", "The matrix is copied as one line, 16 bytes a thread.", "copy/tuned",
+     .own_shape = true, .instructions = {6, 6}},
+};
+
+const Demo copy_demo = {
+    .name = "copy",
+    .title = "Copy",
+    .summary = "Copying a matrix: memory throughput and coalescing",
+    .formula = "B = A",
+    .unit = "",
+    .least_side = 1,
+    .size = {512, 384},
+    .window_sizes = {{1024, 1024}, {4096, 4096}},
+    .bench_size = {8192, 8192},
+    .cpu_bench_size = {4096, 4096},
+    LIST(buffer, buffers),
+    LIST(scene, scenes),
+    LIST(variant, variants),
+    .cpu = CPU_KERNEL(copy_cpu),
+    .reference = reference,
+    .work = picture_work,
+    .one_shot = true,
+    .before = 1,
+    .exhibits = {{EXHIBIT_LADDER, .weight = 1}},
+};

@@ -1,0 +1,90 @@
+// NVIDIA's own matrix product. It is loaded only when asked for, so the program neither builds
+// against it nor needs it to start. Its default mode keeps to true f32: no TF32.
+#include "demos/matmul/cublas.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "kernels/matmul/matmul.h"
+
+enum { WORKSPACE_BYTES = 32 << 20, AS_IT_IS = 0 };
+
+// The signatures of cublas_api.h. Each returns 0 if all went well.
+typedef struct Cublas {
+  void *handle;
+  int (*create)(void **handle), (*destroy)(void *handle);
+  int (*set_stream)(void *handle, struct CUstream_st *stream);
+  int (*set_workspace)(void *handle, void *memory, size_t bytes);
+  int (*gemm[PRECISION_COUNT])(void *handle, int turn_a, int turn_b, int rows, int columns,
+                               int inner, const void *alpha, const void *a, int a_pitch,
+                               const void *b, int b_pitch, const void *beta, void *c, int c_pitch);
+} Cublas;
+
+static void *load(void) {
+  static const char *const names[] = {"libcublas.so.13", "libcublas.so.12", "libcublas.so",
+                                      "/usr/local/cuda/lib64/libcublas.so"};
+  void *file = NULL;
+  for (int i = 0; !file && i < COUNT_OF(names); i++)
+    file = dlopen(names[i], RTLD_LAZY | RTLD_LOCAL);
+  return file;
+}
+
+static bool find(void *file, const char *name, void *function) {
+  void *address = dlsym(file, name);
+  memcpy(function, &address, sizeof address);
+  return address;
+}
+
+// The file stays loaded: it is large, and registers itself with the CUDA runtime.
+static void *open_cublas(Error *error) {
+  Cublas *cublas = allocate_zeroed(1, sizeof *cublas, error);
+  if (!cublas) return NULL;
+  void *file = load();
+  bool found = file && find(file, "cublasCreate_v2", &cublas->create) &&
+               find(file, "cublasDestroy_v2", &cublas->destroy) &&
+               find(file, "cublasSetStream_v2", &cublas->set_stream) &&
+               find(file, "cublasSetWorkspace_v2", &cublas->set_workspace) &&
+               find(file, "cublasSgemm_v2", &cublas->gemm[PRECISION_F32]) &&
+               find(file, "cublasDgemm_v2", &cublas->gemm[PRECISION_F64]);
+  if (found && cublas->create(&cublas->handle) == 0) return cublas;
+  free(cublas);
+  error_set(error, STATUS_BAD_INPUT, found ? "cuBLAS did not start" : "cuBLAS is not installed");
+  return NULL;
+}
+
+static void close_cublas(void *library) {
+  Cublas *cublas = library;
+  (void)cublas->destroy(cublas->handle); // Fails only if the context is lost, which was reported.
+  free(cublas);
+}
+
+// cuBLAS stores by columns, so it is asked for the transposed product of the transposes.
+static void multiply(const Launch *launch, Precision precision, const void *one, const void *zero) {
+  const Cublas *cublas = launch->library;
+  int w = launch->size.width, n = inner_length(launch->integers, launch->size);
+  int status = cublas->set_stream(cublas->handle, launch->stream);
+  if (!status) status = cublas->set_workspace(cublas->handle, launch->scratch, WORKSPACE_BYTES);
+  if (!status)
+    status =
+        cublas->gemm[precision](cublas->handle, AS_IT_IS, AS_IT_IS, w, launch->size.height, n, one,
+                                launch->in[2], w, launch->in[1], n, zero, launch->out[0], w);
+  if (status) error_set(launch->failure, STATUS_FAILURE, "cuBLAS failed with status %d", status);
+}
+
+static void run_f32(const Launch *launch) {
+  multiply(launch, PRECISION_F32, &(float){1}, &(float){0});
+}
+
+static void run_f64(const Launch *launch) {
+  multiply(launch, PRECISION_F64, &(double){1}, &(double){0});
+}
+
+static Plan plan(const Launch *launch) {
+  return (Plan){.scratch_bytes = WORKSPACE_BYTES, .steps_per_pass = 1, .least_steps = 1};
+}
+
+static const Kernel sgemm = {"cuBLAS", plan, run_f32}, dgemm = {"cuBLAS", plan, run_f64};
+
+const Library cublas_library = {open_cublas, close_cublas, {&sgemm, &dgemm}};

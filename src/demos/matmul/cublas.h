@@ -1,0 +1,5 @@
+#pragma once
+
+#include "demos/demo.h"
+
+extern const Library cublas_library;

@@ -1,0 +1,129 @@
+#include <math.h>
+
+#include "base/text.h"
+#include "demos/demo.h"
+#include "kernels/saxpy/operations.h"
+
+DECLARE_CPU_KERNEL(saxpy_cpu);
+
+enum { Z, X, Y };
+
+static bool reference(const Problem *problem, double *const buffers[MAX_BUFFERS], int64_t steps,
+                      Error *error) {
+  for (int i = 0; i < problem->size.width; i++) {
+    double x = buffers[X][i], y = buffers[Y][i];
+    buffers[Z][i] = problem->operation == SAXPY_SQUARE ? x * x
+                    : problem->operation == SAXPY_ADD  ? x + y
+                                                       : problem->parameters[SAXPY_A] * x + y;
+  }
+  return true;
+}
+
+static void start(const Problem *problem, int i, int row, double values[MAX_BUFFERS]) {
+  double turn = 2 * M_PI * i / problem->size.width;
+  values[X] = sin(2 * turn);
+  values[Y] = 0.5 * cos(14 * turn);
+}
+
+static ColourScale scale(const Problem *problem) {
+  double end = problem->operation == SAXPY_SQUARE
+                   ? 1
+                   : fabs(saxpy_factor(problem->operation, problem->parameters)) + 0.5;
+  return (ColourScale){COLOURS_ICE_FIRE, -end, end};
+}
+
+static void draw_vectors(const Evidence *evidence, Chart *chart) {
+  const Problem *problem = evidence->problem;
+  int n = problem->size.width, points = chart_points(n);
+  bool square = problem->operation == SAXPY_SQUARE;
+  chart->kind = CHART_LINES;
+  chart->x_label = "i";
+  chart->x_high = n - 1;
+  chart->y_low = scale(problem).low;
+  chart->y_high = scale(problem).high;
+  if (problem->operation == SAXPY_SCALE_AND_ADD)
+    TEXT_SET(chart->title, "z = %g x + y", problem->parameters[SAXPY_A]);
+  else
+    TEXT_SET(chart->title, square ? "z = x²" : "z = x + y");
+  float *x = chart_add_series(chart, "x", TINT_SECOND, points);
+  float *y = square ? NULL : chart_add_series(chart, "y", TINT_THIRD, points);
+  float *z = evidence->step ? chart_add_series(chart, "z", TINT_MAIN, points) : NULL;
+  for (int i = 0; i < points; i++) {
+    double values[MAX_BUFFERS];
+    start(problem, chart_cell(n, i), 0, values);
+    x[i] = (float)values[X];
+    if (y) y[i] = (float)values[Y];
+    if (z) z[i] = (float)element_load(evidence->field, evidence->type, (size_t)chart_cell(n, i));
+  }
+}
+
+static Work work(const Problem *problem, int64_t step) {
+  double words = problem->operation == SAXPY_SQUARE ? 2 : 3;
+  return (Work){.bytes = words * (double)precision_bytes(problem->precision),
+                .operations = problem->operation == SAXPY_SCALE_AND_ADD ? 2 : 1,
+                .repeats = 1};
+}
+
+static const BufferSpec buffers[] = {
+    [Z] = {"z", .role = BUFFER_OUTPUT},
+    [X] = {"x", BUFFER_INPUT, -1, .random_high = 1},
+    [Y] = {"y", BUFFER_INPUT, -1, .random_high = 1},
+};
+
+static const Parameter parameters[] = {
+    [SAXPY_A] = {"a", "the factor of x", 2, -1e6, .high = 1e6},
+};
+
+static const Scene scenes[] = {
+    {.name = "saxpy",
+     .summary = "A multiple of one vector is added to another.",
+     .parameters = 1U << SAXPY_A,
+     .start = start,
+     .scale = scale},
+    {.name = "add",
+     .summary = "Two vectors are added.",
+     .operation = SAXPY_ADD,
+     .start = start,
+     .scale = scale},
+    {.name = "square",
+     .summary = "Each element of one vector is squared.",
+     .operation = SAXPY_SQUARE,
+     .start = start,
+     .scale = scale},
+};
+
+static const Variant variants[] = {
+    {"naive", "One thread per element. The copies take far longer than the kernel.", "saxpy/naive",
+     .instructions = {22, 22}},
+    {"strided", "A grid of fixed size loops over the data, so any length fits one launch.",
+     "saxpy/strided", .instructions = {22, 22}},
+    {"managed", "Unified memory needs no copies in the code; pages move when they are touched.",
+     "saxpy/managed", .instructions = {22, 22}, .memory = MEMORY_MANAGED},
+    {"tuned", "Each thread moves 16 bytes at a time, which keeps more of them in flight.",
+     "saxpy/tuned", .own_shape = true, .instructions = {10, 10}},
+};
+
+const Demo saxpy_demo = {
+    .name = "saxpy",
+    .title = "Saxpy",
+    .summary = "Vector arithmetic, and what the copies round it cost",
+    .formula = "z = a·x + y",
+    .unit = "",
+    .is_line = true,
+    .least_side = 1,
+    .size = {4096, 1},
+    .window_sizes = {{1 << 20, 1}, {1 << 22, 1}, {1 << 16, 1}},
+    .bench_size = {1 << 25, 1},
+    .cpu_bench_size = {1 << 24, 1},
+    LIST(buffer, buffers),
+    LIST(parameter, parameters),
+    LIST(scene, scenes),
+    LIST(variant, variants),
+    .cpu = CPU_KERNEL(saxpy_cpu),
+    .reference = reference,
+    .tolerance = {1e-6, 1e-14},
+    .work = work,
+    .one_shot = true,
+    .before = Y,
+    .exhibits = {{EXHIBIT_OWN, 2, draw_vectors}, {EXHIBIT_WHOLE_RUN, .weight = 3}},
+};

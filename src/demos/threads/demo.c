@@ -1,0 +1,93 @@
+#include "demos/demo.h"
+#include "base/text.h"
+
+DECLARE_CPU_KERNEL(threads_cpu);
+
+enum { MOST_DRAWN_ACROSS = 96 };
+
+static bool reference(const Problem *problem, double *const buffers[MAX_BUFFERS], int64_t steps,
+                      Error *error) {
+  for (size_t i = 0; i < extent_area(problem->size); i++)
+    buffers[0][i] = (double)i;
+  return true;
+}
+
+static void draw_threads(const Evidence *evidence, Chart *chart) {
+  Extent size = evidence->problem->size, block = evidence->block;
+  if (max_int(size.width, size.height) > MOST_DRAWN_ACROSS) return;
+  int cells = (int)extent_area(size), threads = (int)extent_area(block);
+  Extent grid = {ceil_div(size.width, block.width), ceil_div(size.height, block.height)};
+  chart->kind = CHART_THREADS;
+  chart->cells = size;
+  chart->block = block;
+  TEXT_SET(chart->title, "A grid of %d × %d blocks", grid.width, grid.height);
+  TEXT_SET(chart->remark, "%d thread%s in %d warp%s each", threads, threads == 1 ? "" : "s",
+           ceil_div(threads, WARP_LANES), threads <= WARP_LANES ? "" : "s");
+  TEXT_SET(
+      chart->footnote,
+      "A colour is a block, and a shade a warp. Crosses: %s threads that the guard sends home.",
+      format_count((int64_t)extent_area(grid) * threads - cells).text);
+  float *values = chart_add_series(chart, "", TINT_MAIN, cells);
+  for (int i = 0; i < cells; i++)
+    values[i] = (float)element_load(evidence->field, evidence->type, (size_t)i);
+}
+
+static void say_hello(const Evidence *evidence, FILE *stream) {
+  Extent block = evidence->block;
+  for (unsigned i = 1; evidence->arrivals && i <= evidence->arrivals[0]; i++) {
+    int index = (int)evidence->arrivals[i], width = evidence->problem->size.width;
+    int x = index % width, y = index / width;
+    int thread = y % block.height * block.width + x % block.width;
+    if (evidence->on_cpu)
+      (void)fprintf(stream, "Hello from cell (%d, %d) on the CPU: index %d\n", x, y, index);
+    else
+      (void)fprintf(stream, "Hello from block (%d, %d), thread (%d, %d), warp %d: index %d\n",
+                    x / block.width, y / block.height, x % block.width, y % block.height,
+                    thread / WARP_LANES, index);
+  }
+}
+
+static ColourScale scale(const Problem *problem) {
+  return (ColourScale){COLOURS_EMBER, 0, (double)extent_area(problem->size)};
+}
+
+static Work work(const Problem *problem, int64_t step) {
+  return (Work){.bytes = sizeof(int64_t), .repeats = 1};
+}
+
+static const BufferSpec buffers[] = {{"out", .role = BUFFER_OUTPUT}};
+
+static const Scene scenes[] = {
+    {.name = "index",
+     .summary = "Each number was written by the thread that it belongs to.",
+     .size = {20, 12},
+     .scale = scale},
+};
+
+static const Variant variants[] = {
+    {"naive", "Every thread runs the same code, and finds its own cell from its indices.",
+     "threads/naive", .instructions = {25, 25}},
+};
+
+const Demo threads_demo = {
+    .name = "threads",
+    .title = "Threads",
+    .summary = "Each thread writes its own index: grid, block, warp and guard",
+    .formula = "out[y·W + x] = y·W + x",
+    .unit = "",
+    .integers = true,
+    .least_side = 1,
+    .window_block = {8, 8},
+    .bench_size = {8192, 4096},
+    .cpu_bench_size = {4096, 4096},
+    LIST(buffer, buffers),
+    LIST(scene, scenes),
+    LIST(variant, variants),
+    .cpu = CPU_KERNEL(threads_cpu),
+    .reference = reference,
+    .work = work,
+    .one_shot = true,
+    .exhibits = {{EXHIBIT_OWN, 1, draw_threads}},
+    .narrate = say_hello,
+    .logs_arrivals = true,
+};

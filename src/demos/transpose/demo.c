@@ -1,0 +1,54 @@
+#include "demos/picture.h"
+
+DECLARE_CPU_KERNEL(transpose_cpu);
+
+static bool reference(const Problem *problem, double *const buffers[MAX_BUFFERS], int64_t steps,
+                      Error *error) {
+  size_t width = (size_t)problem->size.width, height = (size_t)problem->size.height;
+  for (size_t i = 0; i < width * height; i++)
+    buffers[0][i % width * height + i / width] = buffers[1][i];
+  return true;
+}
+
+static const BufferSpec buffers[] = {{"b", BUFFER_OUTPUT, .turned = true},
+                                     {"a", BUFFER_INPUT, -1, .random_high = 1}};
+
+static const Scene scenes[] = {
+    {.name = "picture",
+     .summary = "Rows become columns. I shows what one warp asks of memory.",
+     .start = picture_start,
+     .scale = picture_scale},
+};
+
+static const Variant variants[] = {
+    {"naive", "A warp reads along a row and writes down a column, a sector for each lane.",
+     "transpose/naive", .instructions = {24, 24}},
+    {"shared", "A shared tile makes the turn, but each of its columns lies in one bank.",
+     "transpose/shared", .instructions = {50, 50}},
+    {"padded", "One word of padding a row spreads each column over all 32 banks.",
+     "transpose/padded", .instructions = {50, 50}},
+    {"tuned", "Larger tiles, and each thread asks for all its cells before it waits.",
+     "transpose/tuned", .own_shape = true, .instructions = {20, 20}},
+};
+
+const Demo transpose_demo = {
+    .name = "transpose",
+    .title = "Transpose",
+    .summary = "Transposing a matrix: coalescing, then bank conflicts",
+    .formula = "B[x][y] = A[y][x]",
+    .unit = "",
+    .least_side = 1,
+    .size = {512, 384},
+    .window_sizes = {{1024, 1024}, {4096, 4096}},
+    .bench_size = {8192, 8192},
+    .cpu_bench_size = {4096, 4096},
+    LIST(buffer, buffers),
+    LIST(scene, scenes),
+    LIST(variant, variants),
+    .cpu = CPU_KERNEL(transpose_cpu),
+    .reference = reference,
+    .work = picture_work,
+    .one_shot = true,
+    .before = 1,
+    .exhibits = {{EXHIBIT_LADDER, .weight = 1}},
+};

@@ -1,0 +1,26 @@
+// One unused word at the end of each row shifts the next row by one
+// bank. A column then lies in 32 banks, and is read in one turn.
+#include "kernels/kernel.cuh"
+
+constexpr int SIDE = 32;
+
+__global__ void transpose_padded(real *b, const real *a, int w,
+                                 int h) {
+  __shared__ real tile[SIDE][SIDE + 1]; // The only change.
+  int left = blockIdx.x * SIDE, top = blockIdx.y * SIDE;
+  for (int j = threadIdx.y; j < SIDE; j += blockDim.y)
+    for (int i = threadIdx.x; i < SIDE; i += blockDim.x)
+      tile[j][i] = cell(a, left + i, top + j, w, h);
+  __syncthreads(); // Below, each thread reads what others loaded.
+  for (int j = threadIdx.y; j < SIDE; j += blockDim.y)
+    for (int i = threadIdx.x; i < SIDE; i += blockDim.x)
+      if (top + i < h && left + j < w)
+        b[at(top + i, left + j, h)] = tile[i][j];
+}
+
+static void launch(const Launch *job) {
+  dim3 grid = blocks_to_cover(job->size, dim3(SIDE, SIDE));
+  transpose_padded<<<grid, to_dim3(job->block), 0, job->stream>>>(
+      MATRIX_ARGUMENTS(job));
+}
+EXPORT_TILED_KERNEL(transpose_padded, launch, SIDE);

@@ -1,0 +1,79 @@
+#include "measure/one_off.h"
+
+#include "base/os.h"
+#include "measure/sampler.h"
+
+enum { RUNS = 7, WHOLE_RUNS = 3 };
+
+#define BATCH_SECONDS 1.5e-3
+#define ENOUGH_SECONDS 0.06 // After this no further run is started.
+
+typedef bool Timer(Sim *sim, double estimate, double *seconds, Error *error);
+
+// The estimate has already run the kernel, which is its warm-up.
+static bool take_median(Sim *sim, Timer *timer, double longest, double *seconds, Error *error) {
+  double estimate, samples[RUNS];
+  int count = 0;
+  if (!sim_estimate(sim, &estimate, error)) return false;
+  for (double end = clock_seconds() + ENOUGH_SECONDS;
+       estimate <= longest && count < RUNS && (count == 0 || clock_seconds() < end); count++)
+    if (!timer(sim, estimate, &samples[count], error)) return false;
+  *seconds = summarise(samples, count).median;
+  return true;
+}
+
+static bool time_batch(Sim *sim, double estimate, double *seconds, Error *error) {
+  Timing timing;
+  if (!sim_rehearse(sim, steps_for_batch(sim, estimate, BATCH_SECONDS), error) ||
+      !sim_timing(sim, &timing, error))
+    return false;
+  *seconds = timing.seconds / (double)timing.steps;
+  return true;
+}
+
+static bool time_trip(Sim *sim, double estimate, double *seconds, Error *error) {
+  return sim_round_trip(sim, seconds, error);
+}
+
+bool time_briefly(Sim *sim, double longest, double *seconds, Error *error) {
+  return take_median(sim, time_batch, longest, seconds, error);
+}
+
+bool time_round_trip(Sim *sim, double longest, double *seconds, Error *error) {
+  return take_median(sim, time_trip, longest, seconds, error);
+}
+
+bool time_on_cpu(const Settings *settings, double longest, double *seconds, Error *error) {
+  Device *cpu = cpu_device_open(error);
+  Sim *twin = cpu ? sim_create_twin(cpu, settings, false, error) : NULL;
+  bool ok = twin && sim_reset(twin, error) && time_briefly(twin, longest, seconds, error);
+  sim_destroy(twin);
+  device_close(cpu);
+  return ok;
+}
+
+bool time_whole_run(Sim *sim, WholeRun *run, Error *error) {
+  double samples[RUN_PHASES][WHOLE_RUNS];
+  for (int i = 0; i < WHOLE_RUNS; i++) {
+    WholeRun once;
+    if (!sim_whole_run(sim, &once, error)) return false;
+    for (int phase = 0; phase < RUN_PHASES; phase++)
+      samples[phase][i] = once.seconds[phase];
+  }
+  for (int phase = 0; phase < RUN_PHASES; phase++)
+    run->seconds[phase] = summarise(samples[phase], WHOLE_RUNS).median;
+  return true;
+}
+
+bool read_own_timer(Sim *sim, TimerReadings *readings, Error *error) {
+  double believed[RUNS], actual[RUNS], end = clock_seconds() + ENOUGH_SECONDS;
+  int count = 0;
+  for (; count < RUNS && (count == 0 || clock_seconds() < end); count++) {
+    Timing timing;
+    if (!sim_own_time(sim, &believed[count], error) || !sim_timing(sim, &timing, error))
+      return false;
+    actual[count] = timing.seconds;
+  }
+  *readings = (TimerReadings){summarise(believed, count).median, summarise(actual, count).median};
+  return true;
+}
