@@ -76,10 +76,10 @@ typedef struct Variant {
   const char *name;
   const char *idea; // One sentence, true on any card.
   const char *kernel;
-  bool own_shape; // It chooses its own blocks.
   // Per computed cell, step and repeat, as Nsight Compute counts them on sm_90. They feed the model
   // only; bench/instructions.py prints the current ones.
   double instructions[PRECISION_COUNT];
+  bool own_shape;     // It chooses its own blocks.
   bool skips_repeats; // It does away with the plain kernel's inner loop.
   Memory memory;
   StepCheck *check;       // Optional.
@@ -145,6 +145,7 @@ typedef struct Demo {
   const char *unit;    // Of the field; may be empty.
   bool is_line;        // One row of cells, and of threads.
   bool integers;       // Its field holds 64-bit integers, and it has no precision.
+  bool logs_arrivals;  // Its kernels take Launch.arrivals.
   int least_side;
   Extent size;                       // The default without a window.
   Extent window_sizes[DEVICE_KINDS]; // 0 for the usual ones.
@@ -182,7 +183,6 @@ typedef struct Demo {
   Exhibit exhibits[MAX_CHARTS]; // Charts on the stage, from the top.
   // What a headless run has to say about its result. Optional.
   void (*narrate)(const Evidence *evidence, FILE *stream);
-  bool logs_arrivals; // Its kernels take Launch.arrivals.
 } Demo;
 
 #define LIST(field, array) .field##s = (array), .field##_count = COUNT_OF(array)

@@ -34,11 +34,11 @@ typedef struct Launch {
   void *out[MAX_BUFFERS];
   void *scratch; // Plan.scratch_bytes of it.
   Extent size, block;
-  int steps;    // From 1 to Plan.steps_per_pass.
-  int64_t step; // The number of the last step of the pass.
+  int operation; // The scene's choice, where one kernel serves several.
+  int steps;     // From 1 to Plan.steps_per_pass.
+  int64_t step;  // The number of the last step of the pass.
   const double *parameters;
   const uint64_t *integers; // The parameters that are whole numbers, at the same indices.
-  int operation;            // The scene's choice, where one kernel serves several.
 
   unsigned long long texture; // Over in[0], for a variant that reads through one.
   void *library;              // What a library's variant has opened.

@@ -10,6 +10,8 @@ enum { PAGE_BYTES = 4096 };
 typedef struct Program {
   Sim *sim;
   void *host[MAX_BUFFERS], *device[MAX_BUFFERS];
+  size_t bytes[MAX_BUFFERS];
+  int buffer_count;
   double last;
 } Program;
 
@@ -24,8 +26,8 @@ static bool lap(Program *program, double *seconds, Error *error) {
 // With unified memory a program would make its data where it lies, so that is not timed.
 static bool bring_in(Program *program, WholeRun *run, Error *error) {
   Sim *sim = program->sim;
-  for (int i = 0; i < sim->settings.demo->buffer_count; i++) {
-    size_t bytes = buffer_bytes(&sim->settings, i);
+  for (int i = 0; i < program->buffer_count; i++) {
+    size_t bytes = program->bytes[i];
     if (sim->settings.demo->buffers[i].role == BUFFER_OUTPUT) continue;
     if (sim->managed)
       memcpy(program->device[i], program->host[i], bytes);
@@ -41,7 +43,7 @@ static bool bring_in(Program *program, WholeRun *run, Error *error) {
 // Unified memory comes back when the host touches it.
 static bool bring_out(Program *program, Error *error) {
   Sim *sim = program->sim;
-  size_t bytes = buffer_bytes(&sim->settings, 0);
+  size_t bytes = program->bytes[0];
   if (!sim->managed)
     return sim->device->ops->download(sim->device, program->host[0], program->device[0], bytes,
                                       error);
@@ -56,10 +58,10 @@ static bool run_program(Program *program, WholeRun *run, Error *error) {
   Launch launch = sim_pass(sim, 1, 1);
   double unused;
   if (!lap(program, &unused, error)) return false;
-  for (int i = 0; i < sim->settings.demo->buffer_count; i++) {
+  for (int i = 0; i < program->buffer_count; i++) {
     launch.in[i] = launch.out[i] = program->device[i] =
         (sim->managed ? device->ops->allocate_managed
-                      : device->ops->allocate)(device, buffer_bytes(&sim->settings, i), error);
+                      : device->ops->allocate)(device, program->bytes[i], error);
     if (!program->device[i]) return false;
   }
   return lap(program, &run->seconds[RUN_ALLOCATE], error) && bring_in(program, run, error) &&
@@ -70,15 +72,16 @@ static bool run_program(Program *program, WholeRun *run, Error *error) {
 
 bool sim_whole_run(Sim *sim, WholeRun *run, Error *error) {
   Device *device = sim->device;
-  Program program = {.sim = sim};
+  Program program = {.sim = sim, .buffer_count = sim->settings.demo->buffer_count};
   size_t available;
   double needed = sim_bytes_needed(&sim->settings);
   bool ok = device->ops->free_bytes(device, &available, error) &&
             require_memory("a whole run", needed, available, device->facts.name, error) &&
             require_memory("a whole run", needed, host_memory_available(), "this machine", error);
   // Reading into them also faults the host's pages in, which a program's own data would have.
-  for (int i = 0; ok && i < sim->settings.demo->buffer_count; i++) {
-    program.host[i] = allocate_zeroed(1, buffer_bytes(&sim->settings, i), error);
+  for (int i = 0; ok && i < program.buffer_count; i++) {
+    program.bytes[i] = buffer_bytes(&sim->settings, i);
+    program.host[i] = allocate_zeroed(1, program.bytes[i], error);
     ok = program.host[i] && sim_read(sim, i, program.host[i], error);
   }
   ok = ok && run_program(&program, run, error);
