@@ -1,6 +1,5 @@
 #include "support.h"
 
-#include "base/embedded.h"
 #include "base/parse.h"
 #include "kernels/registry.h"
 
@@ -38,6 +37,44 @@ static void malformed_values_are_refused(void **state) {
                  parse_integer("x", numbers[i], 0, 9, &whole, &error));
   MUST(parse_extent("--size", "33×17", &extent, &error));
   assert_true(extent.width == 33 && extent.height == 17);
+}
+
+static void a_number_to_factor_has_64_bits_and_no_sign(void **state) {
+  static const struct {
+    const char *assignment, *cause;
+  } cases[] = {{"number=-7", "negative"},
+               {"number=-18446744073709551609", "negative"}, // strtoull makes 7 of it.
+               {"number=1", "from 2 to"},
+               {"number=0", "from 2 to"},
+               {"number=18446744073709551616", "over 64 bits"},
+               {"number=1e9", "plain digits"},
+               {"number=7.0", "plain digits"},
+               {"number= 7", "plain digits"},
+               {"number=", "plain digits"}};
+  Settings settings = settings_for("primes", NULL, NULL, PRECISION_F32, (Extent){1, 1});
+  assign(&settings, "number=18446744073709551615");
+  for (int i = 0; i < COUNT_OF(cases); i++) {
+    Error error;
+    assert_false(settings_assign(&settings, cases[i].assignment, &error));
+    assert_int_equal(error.status, STATUS_BAD_INPUT);
+    assert_contains(error.message, cases[i].cause);
+    assert_true(settings.problem.integers[0] == UINT64_MAX);
+  }
+}
+
+static void only_a_line_may_be_longer_than_a_side(void **state) {
+  Error error;
+  Extent size;
+  assert_false(parse_extent("--size", "1073741825", &size, &error));
+  assert_false(parse_extent("--size", "1048577x2", &size, &error));
+  MUST(parse_extent("--size", "1073741824x1", &size, &error));
+  Settings line = settings_for("saxpy", NULL, NULL, PRECISION_F32, size);
+  Settings plane = settings_for("copy", NULL, NULL, PRECISION_F32, size);
+  MUST(settings_check(&line, 0, &error));
+  assert_false(settings_check(&plane, 0, &error));
+  line.problem.size = (Extent){8, 2};
+  assert_false(settings_check(&line, 0, &error));
+  assert_contains(error.message, "one line");
 }
 
 static void a_near_name_is_suggested_and_a_far_one_is_not(void **state) {
@@ -86,35 +123,61 @@ static void a_register_limit_is_explained(void **state) {
   assert_contains(error.message, "80 registers per thread, which limits a block to 768");
 }
 
+static void assert_fits_slide(const Variant *variant, const Mistake *mistake) {
+  Label name = kernel_name(variant, mistake);
+  const char *source = kernel_source(variant, mistake);
+  if (!source) STOP("%s is not embedded", name.text);
+  int lines = 0;
+  for (const char *line = source; *line; line += strcspn(line, "\n") + 1, lines++)
+    if (strcspn(line, "\n") > 70) STOP("line %d of %s is too wide", lines + 1, name.text);
+  if (strcmp(variant->name, "tuned") != 0 && lines > 40) STOP("%s has %d lines", name.text, lines);
+}
+
 static void teaching_kernels_fit_on_a_slide(void **state) {
   for (int d = 0; d < demo_count(); d++) {
-    for (const Variant *v = demo_at(d)->variants;
-         v < demo_at(d)->variants + demo_at(d)->variant_count; v++) {
-      char path[128];
-      TEXT_SET(path, "src/kernels/%s.cu", v->kernel);
-      const EmbeddedFile *file = embedded_find(path);
-      if (!file) STOP("%s is not embedded", path);
-      int lines = 0;
-      for (const char *line = file->data; *line; line += strcspn(line, "\n") + 1, lines++)
-        assert_in_range(strcspn(line, "\n"), 0, 70);
-      assert_true(v->own_shape || lines <= 40);
+    const Demo *demo = demo_at(d);
+    for (const Variant *v = demo->variants; v < demo->variants + demo->variant_count; v++) {
+      assert_fits_slide(v, NULL);
+      for (int m = 0; m < mistake_count(); m++)
+        if (kernel_source(v, mistake_at(m))) assert_fits_slide(v, mistake_at(m));
     }
   }
 }
 
-// The linker would merge two functions of one name, and run the f32 kernel on doubles.
-static void each_precision_has_its_own_kernel(void **state) {
-  if (!cuda_kernel_at(0, PRECISION_F32)) skip();
-  DeviceFacts card = {.processors = 1};
-  Launch launch = {.size = {9, 9}, .block = {4, 4}, .device = &card};
-  for (int i = 0; cuda_kernel_at(i, PRECISION_F32); i++)
-    assert_ptr_not_equal(cuda_kernel_at(i, PRECISION_F32)->plan(&launch).function,
-                         cuda_kernel_at(i, PRECISION_F64)->plan(&launch).function);
+static const void *function_of(const Settings *settings, Precision precision) {
+  Label name = kernel_name(settings->variant, settings->mistake);
+  const Kernel *kernel = cuda_kernel_find(name.text, precision);
+  if (!kernel) STOP("%s is not built", name.text);
+  Launch launch = launch_of(settings, 1);
+  launch.device = &(DeviceFacts){.processors = 1};
+  return kernel->plan(&launch).function;
+}
+
+// The linker would merge two functions of one name, and run the f32 kernel on doubles, or the
+// faulty kernel in place of the right one.
+static void each_precision_and_mistake_has_its_own_kernel(void **state) {
+  if (!cuda_kernel_find("heat/naive", PRECISION_F32)) skip();
+  for (int d = 0; d < demo_count(); d++) {
+    Settings settings = settings_default(demo_at(d));
+    for (int v = 0; v < settings.demo->variant_count; v++) {
+      settings.variant = &settings.demo->variants[v];
+      const void *right = function_of(&settings, PRECISION_F32);
+      assert_ptr_not_equal(right, function_of(&settings, PRECISION_F64));
+      Settings faulty = settings;
+      for (int m = 0; m < mistake_count(); m++) {
+        faulty.mistake = mistake_at(m);
+        if (kernel_source(faulty.variant, faulty.mistake))
+          assert_ptr_not_equal(right, function_of(&faulty, PRECISION_F32));
+      }
+    }
+  }
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(each_precision_has_its_own_kernel),
+      cmocka_unit_test(each_precision_and_mistake_has_its_own_kernel),
+      cmocka_unit_test(a_number_to_factor_has_64_bits_and_no_sign),
+      cmocka_unit_test(only_a_line_may_be_longer_than_a_side),
       cmocka_unit_test(figures_have_three_digits_and_a_fitting_unit),
       cmocka_unit_test(text_stays_valid_utf8),
       cmocka_unit_test(malformed_values_are_refused),

@@ -70,7 +70,7 @@ static void a_damaged_npy_is_refused_or_read_but_never_overrun(void **state) {
   const char *path = ((Scratch *)*state)->file.text;
   float values[15] = {1, 2, 3};
   Error error;
-  MUST(npy_write(path, &(Array){ELEMENT_F32, {5, 3}, values}, &error));
+  MUST(npy_write(path, &(Array){ELEMENT_F32, {5, 3}, .values = values}, &error));
   const Bytes whole = read_bytes(path);
   Array array;
   for (Bytes cut = whole; cut.count-- > 0;) {
@@ -88,6 +88,17 @@ static void a_damaged_npy_is_refused_or_read_but_never_overrun(void **state) {
     assert_true(extent_area(array.size) <= sizeof values);
     array_release(&array);
   }
+}
+
+static void a_line_of_integers_is_stored_with_one_dimension(void **state) {
+  const char *path = ((Scratch *)*state)->file.text;
+  int64_t values[] = {-1, 0, INT64_MAX};
+  Error error;
+  MUST(npy_write(path, &(Array){ELEMENT_I64, {3, 1}, values, .is_line = true}, &error));
+  const Bytes file = read_bytes(path);
+  const char *header = "{'descr': '<i8', 'fortran_order': False, 'shape': (3,), }";
+  assert_memory_equal(file.data + 10, header, strlen(header));
+  assert_memory_equal(file.data + file.count - sizeof values, values, sizeof values);
 }
 
 static void a_picture_survives_an_odd_width(void **state) {
@@ -121,6 +132,8 @@ int main(void) {
       cmocka_unit_test_setup_teardown(a_damaged_npy_is_refused_or_read_but_never_overrun,
                                       make_scratch, remove_scratch),
       cmocka_unit_test_setup_teardown(a_picture_survives_an_odd_width, make_scratch,
+                                      remove_scratch),
+      cmocka_unit_test_setup_teardown(a_line_of_integers_is_stored_with_one_dimension, make_scratch,
                                       remove_scratch),
       cmocka_unit_test(only_a_runs_own_names_are_frames),
   };

@@ -82,6 +82,97 @@ static void bank_conflicts_follow_the_tiles_pitch(void **state) {
   assert_true(request_cost(&doubles).turns == 2 && request_cost(&doubles).least_turns == 2);
 }
 
+// For what follows from the source alone, so that no registers need be known.
+static Model traced(const char *demo, const char *variant, Extent size, Extent block) {
+  Settings settings = settings_for(demo, NULL, variant, PRECISION_F32, size);
+  settings.block = block;
+  Machine machine;
+  Model model;
+  Error error;
+  MUST(machine_named("sm_90", &machine, &error) &&
+       model_build(&settings, &machine, &(KernelFacts){32, 1024, 0}, &model, &error));
+  return model;
+}
+
+static ThreadFacts inspect(const Model *model, int x, int y) {
+  ThreadFacts thread;
+  Error error;
+  MUST(model_inspect(model, x, y, &thread, &error));
+  return thread;
+}
+
+static void the_transposes_show_scattering_then_conflicts_then_neither(void **state) {
+  static const struct {
+    const char *variant;
+    int sectors_a_store, ways;
+    Bottleneck bottleneck;
+  } cases[] = {{"naive", 32, 1, BOTTLENECK_SCATTERED},
+               {"shared", 4, 32, BOTTLENECK_BANK_CONFLICTS},
+               {"padded", 4, 1, BOTTLENECK_BANDWIDTH}};
+  for (int i = 0; i < COUNT_OF(cases); i++) {
+    Model model = traced("transpose", cases[i].variant, (Extent){8192, 4096}, (Extent){32, 8});
+    assert_near(sectors_per_request(&model.accesses.loads), 4, 0);
+    assert_near(sectors_per_request(&model.accesses.stores), cases[i].sectors_a_store, 0);
+    assert_near(model_conflict_ways(&model), cases[i].ways, 0);
+
+    ThreadFacts thread = inspect(&model, 8000, 70);
+    assert_true(thread.request_count == 2 && thread.requests[1].store);
+    assert_int_equal(thread.requests[1].cost.sectors, cases[i].sectors_a_store);
+    assert_int_equal(thread.worst_shared.cost.turns, i == 0 ? 0 : cases[i].ways);
+    Diagnosis diagnosis;
+    diagnose(&model, 0, &diagnosis);
+    assert_int_equal(diagnosis.bottleneck, cases[i].bottleneck);
+  }
+}
+
+static void a_copy_by_columns_has_its_grid_turned(void **state) {
+  Model model = traced("copy", "columns", (Extent){1024, 256}, (Extent){32, 8});
+  assert_near(sectors_per_request(&model.accesses.loads), 32, 0);
+  assert_true(extent_equal(model.plan.grid, (Extent){8, 128}));
+  ThreadFacts thread = inspect(&model, 1001, 70);
+  assert_true(thread.block_x == 2 && thread.thread_x == 6);
+  assert_true(thread.block_y == 125 && thread.thread_y == 1);
+}
+
+static void a_shared_slice_divides_a_products_loads(void **state) {
+  // For each of 256 terms a warp loads twice; with slices of 32 it loads 1 + 32 / 8 times a slice.
+  Model model = traced("matmul", "naive", (Extent){256, 256}, (Extent){32, 8});
+  assert_near(model.accesses.loads.requests, 8 * 2 * 256, 0);
+  model = traced("matmul", "shared", (Extent){256, 256}, (Extent){32, 8});
+  assert_near(model.accesses.loads.requests, 8 * 5 * 256 / 32.0, 0);
+  assert_near(model_conflict_ways(&model), 1, 0);
+}
+
+static void collatz_is_limited_by_divergence(void **state) {
+  Model model = traced("collatz", "naive", (Extent){1 << 22, 1}, (Extent){256, 1});
+  Diagnosis diagnosis;
+  diagnose(&model, 0, &diagnosis);
+  assert_int_equal(diagnosis.bottleneck, BOTTLENECK_DIVERGENCE);
+}
+
+static void check_last_cell(const Settings *settings, const Variant *variant, Extent block) {
+  Extent size = settings->problem.size;
+  Model model = traced(settings->demo->name, variant->name, size, block);
+  ThreadFacts thread = inspect(&model, size.width - 1, size.height - 1);
+  assert_true(rect_contains(thread.tile, size.width - 1, size.height - 1));
+  assert_true(thread.block_x < model.plan.grid.width && thread.block_y < model.plan.grid.height);
+  assert_true(!model.plan.thread_per_cell || thread.request_count > 0);
+  Diagnosis diagnosis;
+  diagnose(&model, 0, &diagnosis);
+  assert_true(diagnosis.modelled_seconds > 0 && isfinite(diagnosis.modelled_seconds));
+}
+
+static void every_variant_can_be_inspected_at_an_odd_size(void **state) {
+  for (int d = 0; d < demo_count(); d++) {
+    const Demo *demo = demo_at(d);
+    Settings settings = settings_near(demo, PRECISION_F32, (Extent){71, 13});
+    for (const Variant *v = demo->variants; v < demo->variants + demo->variant_count; v++) {
+      check_last_cell(&settings, v, block_near(demo, (Extent){7, 6}));
+      check_last_cell(&settings, v, (Extent){1, 1});
+    }
+  }
+}
+
 static void occupancy_agrees_with_the_toolkit(void **state) {
 #ifdef HAVE_CALCULATOR
   for (int i = 0; machine_name_at(i); i++) {
@@ -183,29 +274,53 @@ static void a_time_far_from_the_model_is_not_explained(void **state) {
   }
 }
 
-// The copies of a kernel for the host and the card must plan alike, and registers must be at hand.
-static void every_variant_has_a_model_and_a_recorded_sweep(void **state) {
+static void for_each_benchmarked_kernel(void (*check)(const Settings *settings)) {
   for (int n = 0; n < demo_count() * PRECISION_COUNT; n++) {
     const Demo *demo = demo_at(n / PRECISION_COUNT);
     Precision precision = (Precision)(n % PRECISION_COUNT);
     for (const Variant *v = demo->variants; v < demo->variants + demo->variant_count; v++) {
-      Model model = model_of(demo->name, v->name, demo->bench_size, (Extent){32, 8}, precision);
-      assert_true(model.kernel.registers > 0 && model.occupancy.blocks > 0);
-      Report report = {0};
-      Error error;
-      MUST(report_recorded(demo, precision, &report, &error));
-      assert_true(report_seconds_for(&report, &model.settings) > 0);
-      report_release(&report);
-      const Kernel *real = cuda_kernel_find(v->kernel, precision);
-      if (!real) continue;
-      Launch launch = launch_for(&model.settings, &model.machine.facts);
-      Plan plan = real->plan(&launch);
-      KernelFacts built;
-      assert_true(extent_equal(plan.grid, model.plan.grid) &&
-                  plan.shared_bytes == model.plan.shared_bytes);
-      assert_true(built_kernel_facts(real, &plan, precision, 90, &built) > 0);
+      Settings settings = settings_for(demo->name, NULL, v->name, precision, demo->bench_size);
+      if (precision == PRECISION_F32 || (!demo->integers && v->memory != MEMORY_TEXTURE))
+        check(&settings);
     }
   }
+}
+
+static void check_recorded(const Settings *settings) {
+  const Problem *problem = &settings->problem;
+  Report report = {0};
+  Error error;
+  MUST(report_recorded(settings->demo, problem->precision, &report, &error));
+  double seconds = report_seconds_for(&report, settings);
+  report_release(&report);
+  if (!(seconds > 0)) STOP("no time is recorded for %s", describe_kernel(settings).text);
+  Model model = model_of(settings->demo->name, settings->variant->name, problem->size,
+                         settings->block, problem->precision);
+  assert_true(model.kernel.registers > 0 && model.occupancy.blocks > 0);
+}
+
+static void every_variant_has_a_model_and_a_recorded_sweep(void **state) {
+  for_each_benchmarked_kernel(check_recorded);
+}
+
+static void check_copies(const Settings *settings) {
+  Precision precision = settings->problem.precision;
+  Machine machine;
+  Error error;
+  MUST(machine_named("sm_90", &machine, &error));
+  const Kernel *real = cuda_kernel_find(settings->variant->kernel, precision);
+  Launch launch = launch_for(settings, &machine.facts);
+  Plan plan = real->plan(&launch), host_plan = kernel_of(settings)->plan(&launch);
+  assert_true(extent_equal(plan.grid, host_plan.grid) &&
+              plan.shared_bytes == host_plan.shared_bytes);
+  KernelFacts built;
+  if (!built_kernel_facts(real, &plan, precision, 90, &built))
+    STOP("the compiler's report lacks %s", describe_kernel(settings).text);
+}
+
+static void the_host_and_the_card_plan_alike_and_registers_are_at_hand(void **state) {
+  if (!cuda_kernel_find("heat/naive", PRECISION_F32)) skip();
+  for_each_benchmarked_kernel(check_copies);
 }
 
 int main(void) {
@@ -213,6 +328,12 @@ int main(void) {
       cmocka_unit_test(threads_warps_and_lanes_are_counted),
       cmocka_unit_test(sectors_follow_the_kernels_own_indexing),
       cmocka_unit_test(bank_conflicts_follow_the_tiles_pitch),
+      cmocka_unit_test(the_transposes_show_scattering_then_conflicts_then_neither),
+      cmocka_unit_test(a_copy_by_columns_has_its_grid_turned),
+      cmocka_unit_test(a_shared_slice_divides_a_products_loads),
+      cmocka_unit_test(collatz_is_limited_by_divergence),
+      cmocka_unit_test(every_variant_can_be_inspected_at_an_odd_size),
+      cmocka_unit_test(the_host_and_the_card_plan_alike_and_registers_are_at_hand),
       cmocka_unit_test(occupancy_agrees_with_the_toolkit),
       cmocka_unit_test(the_bottleneck_is_named),
       cmocka_unit_test(a_time_far_from_the_model_is_not_explained),

@@ -8,6 +8,7 @@
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
 #define __launch_bounds__(...)
 #define __CUDACC__ 1
 
@@ -23,6 +24,17 @@ extern const __device__ dim3 threadIdx, blockIdx, blockDim, gridDim;
 extern "C" int cudaConfigureCall(dim3, dim3, size_t = 0, struct CUstream_st * = nullptr);
 extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, void * = nullptr);
 
+typedef unsigned long long cudaTextureObject_t;
+enum cudaMemcpyKind { cudaMemcpyDeviceToDevice };
+template <class T>
+int cudaMemcpyToSymbolAsync(const T &, const void *, size_t, size_t, cudaMemcpyKind,
+                            struct CUstream_st *);
+
+template <class T> __device__ T tex1Dfetch(cudaTextureObject_t, int);
+__device__ unsigned atomicAdd(unsigned *, unsigned);
+__device__ unsigned long long atomicMin(unsigned long long *, unsigned long long);
+__device__ unsigned long long min(unsigned long long, unsigned long long);
+__device__ float cos(float);
 __device__ float4 __ldcg(const float4 *);
 __device__ int min(int, int);
 __device__ int max(int, int);

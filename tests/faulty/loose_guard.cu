@@ -1,0 +1,14 @@
+// A copy whose guard lets one column too many through.
+#include "kernels/kernel.cuh"
+
+__global__ void loose_guard(real *b, const real *a, int w, int h) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x > w || y >= h) return;
+  b[at(x, y, w)] = a[at(x, y, w)];
+}
+
+static void launch(const Launch *job) {
+  dim3 block = to_dim3(job->block), grid = blocks_to_cover(job->size, block);
+  loose_guard<<<grid, block, 0, job->stream>>>(MATRIX_ARGUMENTS(job));
+}
+EXPORT_KERNEL(loose_guard, launch, no_shared_memory);
