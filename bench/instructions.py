@@ -1,14 +1,17 @@
 #!/usr/bin/env python3
 """Prints the issue slots that each variant's descriptor should hold, as Nsight Compute counts them.
 
-Usage: bench/instructions.py [path to kernelglass]. Run it on an sm_90 card after changing a kernel.
+Usage: bench/instructions.py [path to kernelglass] [DEMO...]
+Run it on an sm_90 card after changing a kernel.
 """
 
 import csv
 import json
+import re
 import subprocess
 import sys
 import tempfile
+from typing import Any
 
 PROGRAM = sys.argv[1] if len(sys.argv) > 1 else "build/kernelglass"
 ALL, F64 = "smsp__inst_executed.sum", "smsp__inst_executed_pipe_fp64.sum"
@@ -16,40 +19,49 @@ F32_OPERATIONS = {
     f"smsp__sass_thread_inst_executed_op_{kind}_pred_on.sum": weight
     for kind, weight in (("fadd", 1), ("fmul", 1), ("ffma", 2))
 }
-# The size, and the turns of the plain kernels' inner loop.
-WORK = {"heat": (8192, 1), "jacobi": (8192, 1), "pulse": (1024, 256)}
+SKIPS_REPEATS = {("pulse", "tuned")}
 
 
-def variant_of(kernel: str) -> str:
-    return next((variant for variant in ("naive", "shared") if variant in kernel), "tuned")
+def ask(*arguments: str) -> Any:
+    return json.loads(subprocess.check_output([PROGRAM, *arguments, "--json"]))
 
 
-def count(demo: str, precision: str) -> None:
-    size, repeats = WORK[demo]
+def variant_of(demo: str, kernel: str) -> str:
+    """Each file has a namespace of its own, but Nsight leaves that out for a lone kernel."""
+    found = re.search(rf"\b{demo}_([a-z]+)(_f\d\d|\()", kernel)
+    return found[1] if found else "tuned"
+
+
+def count(demo: str, precision: list[str]) -> None:
     metrics = [ALL, F64, *F32_OPERATIONS]
     with tempfile.NamedTemporaryFile("r") as log:
         output = subprocess.check_output(
             ["ncu", "--clock-control=none", "--nvtx", "--nvtx-include=verify/", "--csv"]
-            + [f"--kernel-id=::regex:{demo}_|pipeline:1", "--metrics", ",".join(metrics)]
+            + ["--kernel-name-base=demangled", "--print-kernel-base=demangled"]
+            + [f"--kernel-id=::regex:cuda_{demo}_f:1", "--metrics", ",".join(metrics)]
             + ["--page=raw", "--print-units=base", "--log-file", log.name, PROGRAM]
-            + ["bench", demo, "--size", str(size), "--precision", precision, "--json"]
+            + ["bench", demo, *precision, "--json"]
         )
         rows = list(csv.DictReader(line for line in log if line.startswith('"')))[1:]
     for result in json.loads(output)["results"]:
-        own = [row for row in rows if variant_of(row["Kernel Name"]) == result["variant"]]
+        variant = result["variant"]
+        own = [row for row in rows if variant_of(demo, row["Kernel Name"]) == variant]
+        if not own:
+            continue
         total = {name: sum(float(row[name].replace(",", "")) for row in own) for name in metrics}
-        work = size * size * result["steps_per_pass"] * (1 if result["own_shape"] else repeats)
-        explain = [PROGRAM, "explain", demo, "--variant", result["variant"], "--arch", "sm_90"]
-        explain += ["--precision", precision, "--size", str(size), "--json"]
-        work *= json.loads(subprocess.check_output(explain))["overlap"]
+        model = ask("explain", demo, "--variant", variant, "--arch", "sm_90", *precision)
+        work = model["cells"] * model["steps_per_pass"] * model["overlap"]
+        work *= 1 if (demo, variant) in SKIPS_REPEATS else model["repeats"]
         # An f64 instruction keeps its half-width pipe for two cycles.
         slots = 32 * max(total[ALL], 2 * total[F64]) / work
         operations = sum(weight * total[name] for name, weight in F32_OPERATIONS.items()) / work
-        kernel = f"{demo} {result['variant']} {precision}"
-        print(f"{kernel}: {slots:.1f} slots, {operations:.1f} f32 operations")
+        kernel = f"{demo} {variant} {model['settings']['precision']}"
+        print(f"{kernel}: {slots:.1f} slots, {operations:.1f} f32 operations", flush=True)
 
 
 if __name__ == "__main__":
-    for name in WORK:
-        count(name, "f32")
-        count(name, "f64")
+    for entry in ask("list")["demos"]:
+        if entry["name"] in sys.argv[2:] or not sys.argv[2:]:
+            count(entry["name"], [])
+            if not entry["integers"]:
+                count(entry["name"], ["--precision", "f64"])

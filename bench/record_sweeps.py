@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Records the sweeps that ship in assets/sweeps. Run it on an H100 after changing a kernel.
 
-Usage: bench/record_sweeps.py [path to kernelglass] [folder]
+Usage: bench/record_sweeps.py [path to kernelglass] [folder] [DEMO...]
 """
 
 import json
@@ -19,18 +19,25 @@ def ask(*arguments: str) -> Any:
     return json.loads(output, parse_float=lambda text: float(f"{float(text):.6g}"))
 
 
+def record(demo: str, *options: str) -> None:
+    sweep = ask("sweep", demo, *options)
+    if "H100" not in sweep["device"]["name"]:
+        sys.exit(f"These are shown as an H100's, and this is {sweep['device']['name']}.")
+    # One line per result keeps the files small, and their changes readable.
+    rows = ",\n".join(json.dumps(r, separators=(",", ":")) for r in sweep.pop("results"))
+    text = f'{json.dumps(sweep)[:-1]}, "results": [\n{rows}\n]}}\n'
+    (FOLDER / f"h100-{demo}-{sweep['settings']['precision']}.json").write_text(text)
+
+
 def main() -> None:
     FOLDER.mkdir(parents=True, exist_ok=True)
     for demo in ask("list")["demos"]:
-        variants = ",".join(variant["name"] for variant in demo["variants"])
-        for precision in ("f32", "f64"):
-            sweep = ask("sweep", demo["name"], "--variant", variants, "--precision", precision)
-            if "H100" not in sweep["device"]["name"]:
-                sys.exit(f"These are shown as an H100's, and this is {sweep['device']['name']}.")
-            # One line per result keeps the files small, and their changes readable.
-            rows = ",\n".join(json.dumps(r, separators=(",", ":")) for r in sweep.pop("results"))
-            text = f'{json.dumps(sweep)[:-1]}, "results": [\n{rows}\n]}}\n'
-            (FOLDER / f"h100-{demo['name']}-{precision}.json").write_text(text)
+        if sys.argv[3:] and demo["name"] not in sys.argv[3:]:
+            continue
+        variants = ["--variant", ",".join(variant["name"] for variant in demo["variants"])]
+        record(demo["name"], *variants)
+        if not demo["integers"]:
+            record(demo["name"], *variants, "--precision", "f64")
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ add_mistake(round-down "${covering}|(heat|jacobi|wave|jacobi1d)/shared"
   "dim3 grid(job->size.width / block.x,   // BUG: rounds down,
             job->size.height / block.y); // BUG: so cells are missed.")
 
-add_mistake(no-barrier ".*/shared"
+add_mistake(no-barrier "(heat|jacobi|wave|jacobi1d|transpose|matmul)/shared"
   "__syncthreads\\(\\);[^\n]*"
   "// BUG: there is no __syncthreads() here.")
 

@@ -35,6 +35,13 @@ static inline void run_frame(App *app, int64_t most_steps, double elapsed) {
        app_end_frame(app, seconds, 1, &error));
 }
 
+static inline void assert_title(const App *app, const char *ending) {
+  char title[128], expected[128];
+  app_title(app, title, sizeof title);
+  TEXT_SET(expected, "kernelglass: %s", ending);
+  assert_string_equal(title, expected);
+}
+
 static inline void settled_view(App *app, Extent window, View *view) {
   Error error;
   MUST(app_settle(app, &error));

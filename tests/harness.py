@@ -16,7 +16,7 @@ from PIL import Image
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = os.environ.get("KERNELGLASS", str(ROOT / "build/kernelglass"))
 DEVICE = sys.argv[1] if len(sys.argv) > 1 else "cpu"
-ON_GPU = DEVICE != "cpu"
+ON_GPU = DEVICE.startswith("cuda")
 SKIPPED = 77
 
 needs_gpu = unittest.skipUnless(ON_GPU, "needs a GPU")

@@ -10,13 +10,6 @@ static App *open_demo(void **state, const char *demo) {
   return open_app(*state, settings_for(demo, NULL, NULL, PRECISION_F32, (Extent){64, 64}));
 }
 
-static void assert_title(const App *app, const char *ending) {
-  char title[128], expected[128];
-  app_title(app, title, sizeof title);
-  TEXT_SET(expected, "kernelglass: %s", ending);
-  assert_string_equal(title, expected);
-}
-
 static void point(App *app, InputKind kind, Button button, double x, double y) {
   Error error;
   Input input = {.kind = kind, .button = button, .x = x, .y = y, .wheel = 4};
@@ -32,12 +25,12 @@ static void switching_keeps_the_simulation(void **state) {
   press(app, "Tab");
   assert_title(app, "jacobi shared 64x16");
   run_frame(app, 9, 0.01);
-  press(app, "Down Down 3 PageDown o o d d g k t h Escape Escape Escape F5 b period");
+  press(app, "Down Down 2 PageUp o o d d g k t h Escape Escape Escape F5 b period");
   assert_title(app, "heat shared 64x16");
   assert_false(app->requests.quit || app->show_help || app->side != SIDE_CHARTS);
   assert_int_equal(sim_step(app_sim(app)), 40);
   assert_field(app_sim(app), before, 0);
-  press(app, "shift+Tab shift+Tab");
+  press(app, "3 shift+Tab");
   assert_title(app, "jacobi shared 64x4");
   assert_int_equal(sim_step(app_sim(app)), 9);
   free(before);
@@ -57,9 +50,9 @@ static void an_illegal_block_keeps_the_last_good_one(void **state) {
   press(app, "Return 7 Escape Left Left Left Left");
   assert_title(app, "heat naive 1x10");
   assert_contains(app->notice.text, "at least one thread");
-  press(app, "v v Right");
+  press(app, "v v v Right");
   assert_contains(app->notice.text, "chooses its own blocks");
-  press(app, "v");
+  press(app, "v v");
   assert_title(app, "heat naive 1x10");
   app_destroy(app);
 }
@@ -217,7 +210,7 @@ static void a_race_gives_both_sides_the_same_start_and_time(void **state) {
 
 static void a_click_on_the_sweep_takes_that_shape(void **state) {
   App *app = open_demo(state, "heat");
-  press(app, "v v s");
+  press(app, "v v v s");
   do
     run_frame(app, 32, 0.01);
   while (app->sweep.benchmark);
@@ -245,7 +238,7 @@ static void the_inspector_follows_the_pointer(void **state) {
   const ThreadFacts *thread = &view.inspector.thread;
   assert_true(thread->block_x == 3 && thread->block_y == 1 && thread->thread_x == 2 &&
               thread->thread_y == 1);
-  Rect place, marked = app_viewport(app, whole_field.place, 1, &place).marked;
+  Rect place, marked = app_viewport(app, 0, whole_field.place, 1, &place).marked;
   assert_true(marked.x == 12 && marked.y == 4 && marked.width == 4);
   app_destroy(app);
 }

@@ -69,15 +69,17 @@ static void fill_with_long_text(View *view) {
         (HistoryRun){"shared 128×2, 8192², f64", i == 1, 3e-6F * (float)(1 << 3 * i), 1, {1e-5F}};
 }
 
-static void audit_view(Audit *audit, View *view, const char *keys) {
-  static const Extent windows[] = {{1024, 768}, {1280, 720}, {1920, 1080},
-                                   {1366, 768}, {900, 1400}, {2560, 1080}};
+enum { ALL_WINDOWS = 6 };
+
+static void audit_view(Audit *audit, View *view, const char *keys, int window_count) {
+  static const Extent windows[ALL_WINDOWS] = {{1024, 768}, {1280, 720},  {900, 1400},
+                                              {1366, 768}, {1920, 1080}, {2560, 1080}};
   static const double scales[] = {LEAST_TEXT_SCALE, 1, 1.2, MOST_TEXT_SCALE};
   Error error;
   TextAudit hook = {see_text, audit};
   Overlay *overlay = overlay_create(&hook, &error);
   MUST(overlay);
-  for (int w = 0; w < COUNT_OF(windows); w++) {
+  for (int w = 0; w < window_count; w++) {
     for (int s = 0; s < COUNT_OF(scales); s++) {
       view->window = windows[w];
       view->text_scale = scales[s];
@@ -106,13 +108,34 @@ static void text_never_overlaps_or_clips(void **state) {
     press(app, scripts[i]);
     run_frame(app, 50, 0.02);
     settled_view(app, (Extent){1, 1}, &view);
-    audit_view(audit, &view, scripts[i]);
+    audit_view(audit, &view, scripts[i], ALL_WINDOWS);
     fill_with_long_text(&view);
-    if (i < 3 || view.side == SIDE_SWEEP) audit_view(audit, &view, "long text");
+    if (i < 3 || view.side == SIDE_SWEEP) audit_view(audit, &view, "long text", ALL_WINDOWS);
   }
   assert_int_equal(audit->faults, 0);
   test_free(audit);
   app_destroy(app);
+}
+
+static void every_demo_fits_with_its_panels_and_mistakes(void **state) {
+  static const char *const scripts[] = {"n", "i", "w e", "m"};
+  Audit *audit = test_calloc(1, sizeof *audit);
+  for (int d = 0; d < demo_count(); d++) {
+    App *app = open_app(*state, settings_near(demo_at(d), PRECISION_F32, (Extent){20, 12}));
+    for (int i = 0; i < COUNT_OF(scripts); i++) {
+      View view;
+      char situation[64];
+      press(app, scripts[i]);
+      for (int frame = 0; frame < (i == 0 ? 16 : 1); frame++)
+        run_frame(app, 2, 0.02);
+      settled_view(app, (Extent){1, 1}, &view);
+      TEXT_SET(situation, "%s %s", demo_at(d)->name, scripts[i]);
+      audit_view(audit, &view, situation, 3);
+    }
+    app_destroy(app);
+  }
+  assert_int_equal(audit->faults, 0);
+  test_free(audit);
 }
 
 static void only_changed_panels_are_redrawn_and_tabs_can_be_hit(void **state) {
@@ -154,7 +177,8 @@ __attribute__((noinline)) static void soil_the_stack(int byte) {
 
 // A byte of the View that was left uninitialised would redraw its panel in every frame.
 static void the_same_state_gives_the_same_bytes(void **state) {
-  static const char *const scripts[] = {"p o", "w", "i", "s", "k x", "2 h"};
+  static const char *const scripts[] = {"p o", "w", "i", "s", "k x", "2 h",
+                                        "h e", "m", "6", "8", "i",   "Tab Tab Tab"};
   App *app =
       open_app(*state, settings_for("heat", NULL, "shared", PRECISION_F32, (Extent){64, 64}));
   View *views = test_malloc(2 * sizeof *views);
@@ -174,6 +198,7 @@ static void the_same_state_gives_the_same_bytes(void **state) {
 int main(int argc, char **argv) {
   struct CMUnitTest tests[] = {
       cmocka_unit_test(text_never_overlaps_or_clips),
+      cmocka_unit_test(every_demo_fits_with_its_panels_and_mistakes),
       cmocka_unit_test(the_same_state_gives_the_same_bytes),
       cmocka_unit_test(only_changed_panels_are_redrawn_and_tabs_can_be_hit),
   };

@@ -64,7 +64,8 @@ class Usage(Case):
         for demo in self.document("list")["demos"]:
             self.assertIn(demo["name"], self.program("--help").stdout)
             for scene in demo["scenes"]:
-                self.headless(f"{demo['name']} --scene {scene['name']} --size 9x7 --steps 2")
+                size = "--set number=91" if demo["name"] == "primes" else "--size 9"
+                self.headless(f"{demo['name']} --scene {scene['name']} {size} --steps 2")
         self.assertIn(self.document("--version")["version"], self.program("--version").stdout)
 
     def test_users_text_stays_text(self):

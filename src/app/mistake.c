@@ -4,14 +4,6 @@
 
 enum { LINES_ABOVE_FAULT = 9 };
 
-Staging mistake_staging(const Settings *settings, DeviceKind device) {
-  Staging staging = settings->demo->is_line ? settings->mistake->line : settings->mistake->plane;
-  // A time needs a large field to go wrong on a GPU. The emulator would only be slow.
-  if (settings->mistake->times_itself && device != DEVICE_CUDA)
-    staging.size = window_size(settings, device);
-  return staging;
-}
-
 void app_point_at_mistake(App *app) {
   const Settings *settings = sim_settings(app_sim(app));
   int line = source_faulty_line(kernel_source(settings->variant, settings->mistake));
@@ -66,12 +58,14 @@ bool app_next_mistake(App *app, Error *error) {
                 wanted.demo->name);
   if (!wanted.mistake) return app_leave_mistake(app, error);
 
-  Device *device = sim_runs_variant(stage->sim) ? sim_device(stage->sim)
-                                                : app_device(app, DEVICE_EMULATE, error);
+  const Sim *right = app->interlude.stage.sim ? app->interlude.stage.sim : stage->sim;
+  bool on_gpu =
+      sim_on_gpu(right) && !mistake_staging(wanted.mistake, wanted.demo, DEVICE_CUDA).emulated;
+  Device *device = app_device(app, on_gpu ? DEVICE_CUDA : DEVICE_EMULATE, error);
   if (!device) return false;
   if (!kernel_source(wanted.variant, wanted.mistake))
     wanted.variant = variant_with_mistake(wanted.demo, wanted.mistake);
-  Staging staging = mistake_staging(&wanted, device->facts.kind);
+  Staging staging = mistake_staging(wanted.mistake, wanted.demo, device->facts.kind);
   wanted.problem.size = staging.size;
   wanted.block = staging.block;
   race_end(&app->race);

@@ -3,9 +3,6 @@
 
 #include "app/app.h"
 
-// A size and block at which the settings' mistake can be seen from the back row.
-Staging mistake_staging(const Settings *settings, DeviceKind device);
-
 // Opens the source at the faulty line, and the error view if there is damage to see.
 void app_point_at_mistake(App *app);
 

@@ -8,6 +8,7 @@
 // Where a mistake's damage can be seen from the back row.
 typedef struct Staging {
   Extent size, block;
+  bool emulated; // A GPU runs so few threads all at once, and would win the race every time.
 } Staging;
 
 typedef struct Mistake {
@@ -21,6 +22,7 @@ typedef struct Mistake {
 int mistake_count(void);
 const Mistake *mistake_at(int index);
 const Mistake *mistake_find(const char *name, Error *error);
+Staging mistake_staging(const Mistake *mistake, const Demo *demo, DeviceKind device);
 
 // "heat/naive", or "heat/naive.round-down". `mistake` may be NULL.
 Label kernel_name(const Variant *variant, const Mistake *mistake);

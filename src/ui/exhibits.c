@@ -5,6 +5,8 @@
 
 #include "ui/panels.h"
 
+enum { LEAST_WIDTH = 680 };
+
 uint32_t tint_colour(Tint tint) {
   static const uint32_t colours[] = {COLOUR_ACCENT, COLOUR_PINNED, COLOUR_VIOLET, COLOUR_MUTED};
   return colours[tint];
@@ -113,7 +115,16 @@ static Box draw_frame_of(Canvas *canvas, const Chart *chart) {
   return area;
 }
 
+// A narrow card shows the same chart smaller, so that no label is lost.
+static void shrink_to_fit(Canvas *canvas) {
+  double scale = fmin(canvas->width / LEAST_WIDTH, 1);
+  cairo_scale(canvas->cairo, scale, scale);
+  canvas->width /= scale;
+  canvas->height /= scale;
+}
+
 static void draw_chart(Canvas *canvas, const Chart *chart) {
+  shrink_to_fit(canvas);
   if (chart->kind == CHART_WORDS) {
     draw_words(canvas, chart);
     return;

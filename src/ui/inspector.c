@@ -102,7 +102,7 @@ static double draw_block(Canvas *canvas, const InspectorView *view, Box area) {
 // A box for each 32-byte sector, filled as far as the warp uses it.
 static void draw_sectors(Canvas *canvas, const WarpRequest *request, Box row) {
   double size = floor(fmin(0.72 * row.height, 21)), baseline = row.y + 0.72 * row.height,
-         label = clamp(0.32 * row.width, 80, 120);
+         label = clamp(0.34 * row.width, 96, 130);
   char text[48];
   TEXT_SET(text, "%s%s%s", request->store ? "store " : (*request->neighbour ? "" : "load "),
            request->buffer, request->neighbour);

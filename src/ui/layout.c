@@ -17,6 +17,8 @@ enum {
   SIDE_MOST = 800,
   SIDE_WIDE = 740,
   RACE = 98,
+  WORDS_LEAST = 640, // The width of a banner,
+  CHART_LEAST = 440, // and of a chart.
   BANNER = 92,
   BANNER_OF_MISTAKE = 124,
   READOUT = 326,
@@ -106,14 +108,22 @@ static void place_captions(Layout *layout, const View *view, Frame stage) {
         to_pixels((Frame){stage.x, stage.y + stage.height - 10, stage.width, 10}, unit);
 }
 
-// Takes its room from the top of the stage.
-static void place_banner(Layout *layout, const View *view, Frame *stage) {
+static void give_up_top(Frame *frame, double height) {
+  frame->y += height;
+  frame->height -= height;
+}
+
+// Takes its room from the top of the stage, and of the side too if the stage is narrow.
+static void place_banner(Layout *layout, const View *view, Frame *stage, Frame *side) {
   if (!view->banner.title[0]) return;
   Frame banner = *stage;
   banner.height = view->banner.words[0] ? BANNER_OF_MISTAKE : BANNER;
+  give_up_top(stage, banner.height + GAP);
+  if (stage->width < WORDS_LEAST) {
+    banner.width += GAP + side->width;
+    give_up_top(side, banner.height + GAP);
+  }
   layout->panels[PANEL_BANNER] = to_pixels(banner, layout->unit);
-  stage->y += banner.height + GAP;
-  stage->height -= banner.height + GAP;
 }
 
 // Below a field they take the room that their rows need; without one they share all of it.
@@ -123,7 +133,7 @@ static void place_charts(Layout *layout, const View *view, Frame *stage) {
     weights += chart->kind ? chart->weight : 0;
     rows += chart->series_count;
   }
-  if (weights == 0) return;
+  if (weights == 0 || (view->show_field && stage->width < CHART_LEAST)) return;
   double room = stage->height + GAP;
   if (view->show_field) room = fmin(90 + 32 * rows, 0.38 * room);
   stage->height -= room;
@@ -176,9 +186,8 @@ Layout layout_for(const View *view) {
   side.width = side_width(view, body);
   stage.width = body.width - GAP - side.width;
   side.x += stage.width + GAP;
+  place_banner(&layout, view, &stage, &side);
   place_side(&layout, view, side);
-
-  place_banner(&layout, view, &stage);
   place_charts(&layout, view, &stage);
   if (view->show_field) {
     layout.stage = to_pixels(stage, unit);

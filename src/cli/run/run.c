@@ -2,7 +2,6 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "app/mistake.h"
 #include "base/os.h"
 #include "cli/commands.h"
 #include "cli/run/session.h"
@@ -32,8 +31,8 @@ static bool check_room_to_save(const RunRequest *request, const Device *device, 
 // A window's defaults suit its device, and let a mistake be seen.
 static void take_window_defaults(RunRequest *request, DeviceKind device) {
   Settings *settings = &request->settings;
-  Staging staging = {window_size(settings, device), settings->demo->window_block};
-  if (settings->mistake) staging = mistake_staging(settings, device);
+  Staging staging = {window_size(settings, device), .block = settings->demo->window_block};
+  if (settings->mistake) staging = mistake_staging(settings->mistake, settings->demo, device);
   if (!request->size_chosen && !request->headless) settings->problem.size = staging.size;
   if (request->headless && (!request->overlay || settings->mistake)) return;
   if (!request->block_chosen && staging.block.width) settings->block = staging.block;
@@ -41,8 +40,14 @@ static void take_window_defaults(RunRequest *request, DeviceKind device) {
 
 static bool start_app(Session *session, Error *error) {
   RunRequest *request = &session->request;
+  const Settings *settings = &request->settings;
+  bool is_staged = settings->mistake && !request->headless && !request->size_chosen;
+  DeviceChoice choice = request->device;
+  if (is_staged && choice.automatic &&
+      mistake_staging(settings->mistake, settings->demo, DEVICE_CUDA).emulated)
+    choice = (DeviceChoice){.kind = DEVICE_EMULATE};
   Error why_no_gpu;
-  Device *device = open_chosen_device(request->device, &why_no_gpu, error);
+  Device *device = open_chosen_device(choice, &why_no_gpu, error);
   if (!device) return false;
   take_window_defaults(request, device->facts.kind);
   if (!check_room_to_save(request, device, error)) {

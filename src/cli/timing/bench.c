@@ -2,13 +2,13 @@
 #include "cli/commands.h"
 #include "cli/timing/timing.h"
 
-enum { ROUNDS = 21 };
+enum { ROUNDS = 21, EMULATED_ROUNDS = 3 }; // Nobody needs an emulated time to be precise.
 
 bool command_bench(const Options *options, Error *error) {
   TimingRequest request;
   if (!timing_request_read(options, &request, error)) return false;
 
-  request.method.rounds = ROUNDS;
+  request.method.rounds = request.device.kind == DEVICE_EMULATE ? EMULATED_ROUNDS : ROUNDS;
   if (request.block_count == 0) request.blocks[request.block_count++] = request.settings.block;
   if (request.variant_count == 0) timing_request_add_variants(&request, true);
 

@@ -60,9 +60,9 @@ static const Scene scenes[] = {
 
 static const Variant variants[] = {
     {"naive", "One thread per number. A warp runs as long as its longest chain.", "collatz/naive",
-     .instructions = {30, 30}},
+     .instructions = {38, 38}},
     {"tuned", "A lane that finishes takes another number, and halves many times in one shift.",
-     "collatz/tuned", .own_shape = true, .instructions = {10, 10}},
+     "collatz/tuned", .own_shape = true, .instructions = {12.4, 12.4}},
 };
 
 const Demo collatz_demo = {

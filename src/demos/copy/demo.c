@@ -21,11 +21,11 @@ static const Scene scenes[] = {
 
 static const Variant variants[] = {
     {"naive", "A warp copies along a row, so its accesses merge into whole sectors.", "copy/naive",
-     .instructions = {22, 22}},
+     .instructions = {27, 27}},
     {"columns", "A warp copies down a column, so each lane needs a sector of its own.",
-     "copy/columns", .instructions = {22, 22}},
+     "copy/columns", .instructions = {27, 27}},
     {"tuned", "The matrix is copied as one line, 16 bytes a thread.", "copy/tuned",
-     .own_shape = true, .instructions = {6, 6}},
+     .own_shape = true, .instructions = {6.5, 13}},
 };
 
 const Demo copy_demo = {

@@ -80,11 +80,11 @@ static const Variant variants[] = {
     {"shared", "Each block stages a tile in shared memory, at the price of a barrier.",
      "heat/shared", .instructions = {127, 127}},
     {"multistep", "A tile stays in shared memory for several steps, so it pays for its loading.",
-     "heat/multistep", .instructions = {25, 25}},
+     "heat/multistep", .instructions = {30, 47}},
     {"tuned", "Warps hand rows on in a pipeline: many steps for one trip through memory.",
      "heat/tuned", .own_shape = true, .instructions = {6.8, 8.3}},
     {"texture", "The naive kernel, reading through a texture object instead of a pointer.",
-     "heat/texture", .instructions = {50, 50}, .memory = MEMORY_TEXTURE, .check = check_texture},
+     "heat/texture", .instructions = {55, 55}, .memory = MEMORY_TEXTURE, .check = check_texture},
 };
 
 const Demo heat_demo = {

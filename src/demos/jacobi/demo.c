@@ -61,7 +61,7 @@ static const Variant variants[] = {
     {"shared", "Each block stages a tile in shared memory, at the price of a barrier.",
      "jacobi/shared", .instructions = {105, 107}},
     {"multistep", "A tile stays in shared memory for several sweeps, so it pays for its loading.",
-     "jacobi/multistep", .instructions = {25, 25}},
+     "jacobi/multistep", .instructions = {35, 54}},
     {"tuned", "Warps hand rows on in a pipeline: many sweeps for one trip through memory.",
      "jacobi/tuned", .own_shape = true, .instructions = {6.9, 8.3}},
 };

@@ -83,9 +83,9 @@ static const Scene scenes[] = {
 
 static const Variant variants[] = {
     {"naive", "One thread per unknown reads one buffer and writes the other.", "jacobi1d/naive",
-     .instructions = {30, 30}},
+     .instructions = {29, 29}},
     {"shared", "Each block stages its unknowns and a halo in shared memory.", "jacobi1d/shared",
-     .instructions = {55, 55}},
+     .instructions = {43, 43}},
 };
 
 static const Routine residual = {"jacobi1d/residual", CPU_KERNEL(jacobi1d_residual_cpu)};

@@ -81,11 +81,11 @@ static const Scene scenes[] = {
 
 static const Variant variants[] = {
     {"naive", "One thread per cell loads two values for every multiply-add.", "matmul/naive",
-     .instructions = {6, 6}},
+     .instructions = {5.5, 5.7}},
     {"shared", "A block loads each value once, and a row or column of its threads uses it.",
-     "matmul/shared", .instructions = {5, 5}},
+     "matmul/shared", .instructions = {6.3, 6.5}},
     {"tuned", "A thread sums a patch in registers, so each loaded value is used many times.",
-     "matmul/tuned", .own_shape = true, .instructions = {1.3, 2}},
+     "matmul/tuned", .own_shape = true, .instructions = {1.4, 2}},
 };
 
 static const Variant rival = {"cublas", "NVIDIA's library.", "matmul/cublas", .own_shape = true,

@@ -70,10 +70,10 @@ static const Variant variants[] = {
     {"tuned", "The sum depends only on r: one radial profile per step, then a look-up per cell.",
      "pulse/tuned", .own_shape = true, .instructions = {115, 278}, .skips_repeats = true},
     {"constant", "The weights are worked out once, and read from constant memory.",
-     "pulse/constant", .instructions = {150, 350}, .check = check_constant},
+     "pulse/constant", .instructions = {153, 350}, .check = check_constant},
     {"timeline",
      "A block per cell and a thread for each of 64 times, which share the Bessel functions.",
-     "pulse/timeline", .own_shape = true, .instructions = {35, 70}},
+     "pulse/timeline", .own_shape = true, .instructions = {41, 59}},
 };
 
 static const Playback playback = {.step_parameter = PULSE_DT,

@@ -94,13 +94,13 @@ static const Scene scenes[] = {
 
 static const Variant variants[] = {
     {"naive", "One thread per element. The copies take far longer than the kernel.", "saxpy/naive",
-     .instructions = {22, 22}},
+     .instructions = {28, 28}},
     {"strided", "A grid of fixed size loops over the data, so any length fits one launch.",
-     "saxpy/strided", .instructions = {22, 22}},
+     "saxpy/strided", .instructions = {10.7, 10.7}},
     {"managed", "Unified memory needs no copies in the code; pages move when they are touched.",
-     "saxpy/managed", .instructions = {22, 22}, .memory = MEMORY_MANAGED},
+     "saxpy/managed", .instructions = {28, 28}, .memory = MEMORY_MANAGED},
     {"tuned", "Each thread moves 16 bytes at a time, which keeps more of them in flight.",
-     "saxpy/tuned", .own_shape = true, .instructions = {10, 10}},
+     "saxpy/tuned", .own_shape = true, .instructions = {8.8, 16}},
 };
 
 const Demo saxpy_demo = {

@@ -22,13 +22,13 @@ static const Scene scenes[] = {
 
 static const Variant variants[] = {
     {"naive", "A warp reads along a row and writes down a column, a sector for each lane.",
-     "transpose/naive", .instructions = {24, 24}},
+     "transpose/naive", .instructions = {27, 27}},
     {"shared", "A shared tile makes the turn, but each of its columns lies in one bank.",
-     "transpose/shared", .instructions = {50, 50}},
+     "transpose/shared", .instructions = {80, 80}},
     {"padded", "One word of padding a row spreads each column over all 32 banks.",
-     "transpose/padded", .instructions = {50, 50}},
+     "transpose/padded", .instructions = {80, 80}},
     {"tuned", "Larger tiles, and each thread asks for all its cells before it waits.",
-     "transpose/tuned", .own_shape = true, .instructions = {20, 20}},
+     "transpose/tuned", .own_shape = true, .instructions = {33, 33}},
 };
 
 const Demo transpose_demo = {

@@ -107,13 +107,13 @@ static const Parameter parameters[] = {
 
 static const Variant variants[] = {
     {"naive", "One thread per cell reads its four neighbours from global memory.", "wave/naive",
-     .instructions = {60, 60}},
+     .instructions = {63, 64}},
     {"shared", "Each block stages a tile in shared memory, at the price of a barrier.",
-     "wave/shared", .instructions = {110, 110}},
+     "wave/shared", .instructions = {112, 114}},
     {"multistep", "A tile stays in shared memory for several steps, so it pays for its loading.",
-     "wave/multistep", .instructions = {25, 25}},
+     "wave/multistep", .instructions = {34, 54}},
     {"tuned", "Warps hand rows on in a pipeline: many steps for one trip through memory.",
-     "wave/tuned", .own_shape = true, .instructions = {10, 10}},
+     "wave/tuned", .own_shape = true, .instructions = {14.1, 18.3}},
 };
 
 const Demo wave_demo = {
