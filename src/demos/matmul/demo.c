@@ -85,7 +85,7 @@ static const Variant variants[] = {
     {"shared", "A block loads each value once, and a row or column of its threads uses it.",
      "matmul/shared", .instructions = {6.3, 6.5}},
     {"tuned", "A thread sums a patch in registers, so each loaded value is used many times.",
-     "matmul/tuned", .own_shape = true, .instructions = {1.4, 2}},
+     "matmul/tuned", .own_shape = true, .instructions = {1.1, 2}},
 };
 
 static const Variant rival = {"cublas", "NVIDIA's library.", "matmul/cublas", .own_shape = true,
