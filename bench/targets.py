@@ -1,68 +1,146 @@
 #!/usr/bin/env python3
-"""Prints the speeds that docs/performance.md quotes, measured on this machine.
+"""Prints the table of speed targets in docs/performance.md, measured on this machine.
 
-Usage: bench/targets.py [path to kernelglass]. The window rows need a display.
+PyTorch, JAX and CuPy run beside it where they are installed. Without a GPU, only the CPU's rows and
+those of the dumps are printed.
 """
 
+import argparse
 import json
-import os
 import subprocess
-import sys
-import time
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
-PROGRAM = sys.argv[1] if len(sys.argv) > 1 else "build/kernelglass"
-SHAPES = "32x8,64x4,128x2,256x1"
-WINDOW_SECONDS = 5
+import chart
+import cpu
+import dumps
+import peers
+
+NAIVE_SHAPES = "32x4,32x8,32x16,32x32,64x4,64x8,128x2,128x4,256x1,256x2,256x4,512x1"
+PARTS = ("stencils", "small", "textbook", "cliffs", "peers", "cpu", "dumps")
 
 Document = dict[str, Any]
+Row = list[str]  # Work, measured, target, beside.
 
 
-def bench(options: str) -> Document:
-    output = subprocess.check_output([PROGRAM, "bench", *options.split(), "--json"])
-    report: Document = json.loads(output)
-    return report
+class Bench:
+    def __init__(self, program: str) -> None:
+        self.program = program
+        self.bars: dict[str, float] = {}  # Heat at 8192² in f32, for the chart.
+
+    def report(self, options: str) -> Document:
+        output = subprocess.check_output([self.program, "bench", *options.split(), "--json"])
+        report: Document = json.loads(output)
+        return report
 
 
-def print_kernels(title: str, report: Document) -> None:
-    timed = [result for result in report["results"] if result["verified"]]
-    for variant in dict.fromkeys(result["variant"] for result in timed):
-        best = min((r for r in timed if r["variant"] == variant), key=lambda r: r["median_us"])
-        size, block = ("x".join(map(str, best[key] or "-")) for key in ("size", "block"))
-        print(
-            f"| {title} | {size} | {variant} | {block} | {best['median_us']:.2f} "
-            f"| {best['spread_percent']:.1f}% | {best['gcells_per_s']:.4g} |"
+def best(report: Document, variant: str, key: str = "gcells_per_s") -> float:
+    """A result that was not verified has no rate, and so cannot count."""
+    own = [r for r in report["results"] if r["variant"] == variant and r["verified"]]
+    return float(max(result[key] for result in own))
+
+
+def row(work: str, value: float, target: float, form: str, beside: str = "") -> Row:
+    missed = "" if value >= target else " (missed)"
+    return [work, form.format(value) + missed, form.format(target), beside]
+
+
+def stencils(bench: Bench) -> Iterator[Row]:
+    for demo, scene, side, precision, target in [
+        ("heat", "course", 8192, "f32", 3300),
+        ("heat", "course", 8192, "f64", 1600),
+        ("heat", "uniform", 11616, "f64", 2250),
+        ("heat", "uniform", 11616, "f32", 4300),
+        ("jacobi", "sine", 8192, "f32", 3300),
+        ("wave", "pulse", 8192, "f32", 1800),
+    ]:
+        others = ["naive", "shared", "multistep"] if scene == "course" else ["naive"]
+        variants = ",".join([*others, "tuned"])
+        report = bench.report(
+            f"{demo} --scene {scene} --size {side} --precision {precision} --variant {variants}"
         )
+        if (scene, precision) == ("course", "f32"):
+            bench.bars |= {name: best(report, name) for name in [*others, "tuned"]}
+        beside = "; ".join(f"{name} {best(report, name):,.0f}" for name in others)
+        work = f"{demo} `{scene}` {side}², {precision}"
+        yield row(work, best(report, "tuned"), target, "{:,.0f} GCell/s", beside)
 
 
-def print_window(demo: str, size: str) -> None:
-    command = [PROGRAM, demo, "--window", size, "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as window:
-        time.sleep(WINDOW_SECONDS)
-        window.terminate()
-        facts = json.loads(window.communicate()[0])["window"]
-    times = facts["frame_times"]
-    overhead = " / ".join(f"{times['overhead_ms'][key]:.2f}" for key in ("mean", "p95", "p99"))
-    phases = ", ".join(f"{name} {ms:.2f}" for name, ms in times["mean_ms"].items())
-    print(
-        f"| {demo} | {size} | {facts['path']} | {times['frames_per_second']:.0f} "
-        f"| {overhead} | {phases} |"
-    )
+def small(bench: Bench) -> Iterator[Row]:
+    for work, options, target in [
+        ("heat `course` 256², f64", "heat --scene course --size 256", 5),
+        ("heat `course` 1024², f32", "heat --scene course --size 1024 --precision f32", 5),
+        ("pulse 1024², f32", "pulse --size 1024", 200),
+    ]:
+        report = bench.report(f"{options} --variant naive,tuned --block {NAIVE_SHAPES}")
+        tuned, naive = best(report, "tuned"), best(report, "naive")
+        beside = f"{tuned:,.0f} against {naive:.3g} GCell/s"
+        yield row(work, tuned / naive, target, "{:.4g}× the best naive", beside)
+
+
+def textbook(bench: Bench) -> Iterator[Row]:
+    for work, options, target in [
+        ("copy 8192²", "copy --size 8192", 0.98),
+        ("saxpy 2²⁶", "saxpy --size 67108864", 0.98),
+        ("transpose 8192²", "transpose --size 8192", 0.95),
+    ]:
+        report = bench.report(f"{options} --variant tuned")
+        rate, copy = best(report, "tuned", "gb_per_s"), report["copy_gb_per_s"]
+        yield row(work, rate / copy, target, "{:.1%} of a copy", f"{rate:,.0f} of {copy:,.0f} GB/s")
+    report = bench.report("matmul --size 4096 --variant tuned")
+    rate = best(report, "tuned", "gflop_per_s") / 1000
+    if not report["results"][-1]["verified"]:
+        yield ["matmul 4096², f32", f"{rate:.1f} TFLOP/s", "88% of cuBLAS", "it is not installed"]
+        return
+    library = best(report, "cublas", "gflop_per_s") / 1000
+    beside = f"{rate:.1f} of {library:.1f} TFLOP/s"
+    yield row("matmul 4096², f32", rate / library, 0.88, "{:.1%} of cuBLAS", beside)
+
+
+def cliffs(bench: Bench) -> Iterator[Row]:
+    for work in ("heat", "heat --precision f64", "jacobi", "wave", "transpose"):
+        sides = (2048, 4096, 8192)
+        sizes = ",".join(f"{side},{side - 1}x{side + 1}" for side in sides)
+        results = bench.report(f"{work} --variant tuned --size {sizes}")["results"]
+        rates = [result["gcells_per_s"] for result in results]
+        worst = min(odd / even for even, odd in zip(rates[::2], rates[1::2], strict=True))
+        beside = "; ".join(
+            f"{side}²: {rates[2 * i]:,.0f} and {rates[2 * i + 1]:,.0f}"
+            for i, side in enumerate(sides)
+        )
+        name = work.replace(" --precision", ",")
+        yield row(f"{name}, odd sizes", worst, 0.85, "{:.0%} of the round size", beside)
+    rate = best(bench.report("heat --variant tuned --max-shared 64"), "tuned")
+    yield ["heat 8192², f32, in 64 KiB of shared memory", f"{rate:,.0f} GCell/s", "", ""]
+
+
+def peer_rows(bench: Bench) -> Iterator[Row]:
+    for work, name, value, unit in peers.measure():
+        if work == peers.HEAT:
+            bench.bars[name] = value
+        yield [f"{name}: {work}", f"{value:,.0f} {unit}", "", ""]
 
 
 def main() -> None:
-    probe = bench("heat --size 64")
-    on_gpu = probe["device"]["kind"] == "cuda"
-    print(f"{probe['device']['name']}: a copy moves {probe['copy_gb_per_s']:.0f} GB/s\n")
-    print("| Work | Size | Variant | Best block | us per step | Spread | GCell/s |")
-    for work in ("heat --scene course", "jacobi --scene sine", "pulse"):
-        for precision in ("f32", "f64"):
-            blocks = f"--block {SHAPES}" if on_gpu else ""
-            print_kernels(f"{work} {precision}", bench(f"{work} --precision {precision} {blocks}"))
-    if os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
-        print("\n| Demo | Window | Path | fps | Overhead, ms: mean / p95 / p99 | Mean ms |")
-        for demo in ("heat", "jacobi", "pulse"):
-            print_window(demo, "1920x1080" if on_gpu else "1280x720")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", nargs="?", default="build/kernelglass")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--chart", type=Path, help="also draw heat at 8192² into this SVG file")
+    arguments = parser.parse_args()
+    bench = Bench(arguments.program)
+    device = bench.report("heat --size 64")["device"]
+    print(f"{device['name']}\n\n| Work | Measured | Target | Beside |\n| --- | --- | --- | --- |")
+    on_gpu = device["kind"] == "cuda"
+    for part, rows in zip(PARTS, [stencils, small, textbook, cliffs, peer_rows], strict=False):
+        for cells in rows(bench) if on_gpu and part in arguments.only else []:
+            print(f"| {' | '.join(cells)} |", flush=True)
+    for part, measure in ("cpu", cpu.rows), ("dumps", dumps.rows):
+        for cells in measure(bench.program) if part in arguments.only else []:
+            print(f"| {' | '.join(cells)} |", flush=True)
+    if arguments.chart and bench.bars:
+        title = f"Heat at 8192², f32, in GCell/s ({device['name']})"
+        arguments.chart.write_text(chart.bars(title, bench.bars), encoding="utf-8")
 
 
 if __name__ == "__main__":

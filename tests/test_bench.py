@@ -8,16 +8,21 @@ class Bench(Case):
         for demo, cell_bytes in (("heat", 24), ("jacobi", 24), ("pulse", 8)):
             report = self.document(f"bench {demo} --device {DEVICE} --size 99x65 --precision f64")
             self.assertGreater(report["copy_gb_per_s"], 0)
+            listed = next(d for d in self.document("list")["demos"] if d["name"] == demo)
             self.assertEqual(
                 [result["variant"] for result in report["results"]],
-                ["naive", "shared", "tuned"] if ON_GPU else ["cpu"],
+                [variant["name"] for variant in listed["variants"]] if ON_GPU else ["cpu"],
             )
             for result in report["results"]:
+                if result["variant"] == "texture":
+                    self.assertIn("f32", result["reason"])
+                    continue
                 self.assertTrue(result["verified"])
                 self.assertGreaterEqual(result["spread_percent"], 0)
                 self.assertAlmostEqual(result["gcells_per_s"] * result["median_us"], 6.435)
                 self.assertAlmostEqual(result["gb_per_s"] / result["gcells_per_s"], cell_bytes)
-                self.assertEqual(result["effective"], result["variant"] in ("tuned", "cpu"))
+                saves_work = result["variant"] in ("multistep", "timeline", "tuned", "cpu")
+                self.assertEqual(result["effective"], saves_work)
 
     def test_bad_lists_are_refused(self):
         for options in ("--size 64,,32", "--variant naive,x", "--variant tuned --block 8"):

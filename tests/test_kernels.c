@@ -99,20 +99,6 @@ static void the_block_shape_changes_no_bit(void **state) {
   for_each_problem(*state, list, COUNT_OF(list) - 2 * is_emulator(*state), check_blocks);
 }
 
-static void check_pipeline(Device *device, Settings settings) {
-  if (demo_iterates(settings.demo)) check_against_reference(device, settings);
-}
-
-static void the_pipeline_for_64_kib_of_shared_memory(void **state) {
-  static const Extent list[] = {{2, 2}, {33, 17}, {740, 75}};
-  Device *device = *state;
-  if (device->facts.kind != DEVICE_CUDA) skip();
-  DeviceFacts real_facts = device->facts;
-  device->facts.max_shared_per_block = 64 << 10;
-  for_each_problem(device, list, COUNT_OF(list), check_pipeline);
-  device->facts = real_facts;
-}
-
 static void check_one_pass(Sim *sim, const Variant *variant) {
   Error error;
   const Settings *settings = sim_settings(sim);
@@ -139,14 +125,10 @@ static void check_every_variant(Device *device, Settings settings) {
 static void check_fastest(Device *device, Settings settings) {
   settings.variant = variant_fastest(settings.demo, device->facts.kind);
   if (!settings.variant->own_shape) return;
-  if (settings.demo->rated_by_operations) assign(&settings, "inner=37");
+  if (settings.demo->rated_by_operations) assign(&settings, settings.problem.size.width % 2 ? "inner=37" : "inner=36");
   Sim *sim = start_sim(device, &settings);
   check_one_pass(sim, settings.variant);
   sim_destroy(sim);
-}
-
-static void check_fastest_iteration(Device *device, Settings settings) {
-  if (demo_iterates(settings.demo)) check_fastest(device, settings);
 }
 
 // The quick tests are small enough for compute-sanitizer.
@@ -154,17 +136,11 @@ static void quick_pass_over_every_kernel(void **state) {
   for_each_problem(*state, &(Extent){17, 9}, 1, check_every_variant);
 }
 
-// With one processor a tile is tall, and has rows far from any edge.
+// Sizes with whole packs and tiles, and without. test_engine.c has the stencils' other forms.
 static void quick_pass_over_every_branch_of_the_tuned_kernels(void **state) {
-  Device *device = *state;
-  if (is_emulator(device)) skip();
-  DeviceFacts real_facts = device->facts;
-  device->facts.processors = 1;
-  for_each_problem(device, &(Extent){131, 17}, 1, check_fastest);
-  for_each_problem(device, &(Extent){361, 47}, 1, check_fastest_iteration);
-  device->facts.max_shared_per_block = 64 << 10;
-  for_each_problem(device, &(Extent){361, 47}, 1, check_fastest_iteration);
-  device->facts = real_facts;
+  static const Extent list[] = {{131, 17}, {132, 16}};
+  if (is_emulator(*state)) skip();
+  for_each_problem(*state, list, COUNT_OF(list), check_fastest);
 }
 
 // Step by step, so that no step is fused with another or replayed from a recording.
@@ -328,7 +304,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(the_block_shape_changes_no_bit),
       cmocka_unit_test(quick_pass_over_every_kernel),
       cmocka_unit_test(quick_pass_over_every_branch_of_the_tuned_kernels),
-      cmocka_unit_test(the_pipeline_for_64_kib_of_shared_memory),
+      
       cmocka_unit_test(every_scene_agrees_after_a_long_run),
       cmocka_unit_test(splitting_or_rehearsing_a_run_changes_no_bit),
       cmocka_unit_test(a_run_goes_on_through_changes_of_variant),

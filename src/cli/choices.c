@@ -95,6 +95,12 @@ bool choose_device(const Options *options, DeviceChoice *choice, Error *error) {
   const char *text = options->values[OPTION_DEVICE];
   if (!device_choice_parse(text ? text : "auto", choice, error)) return false;
   choice->needs_kernels = options->values[OPTION_MISTAKE];
+  const char *shared = options->values[OPTION_MAX_SHARED];
+  int64_t kib = 0;
+  if (shared && choice->kind != DEVICE_CUDA)
+    return FAIL(error, STATUS_BAD_INPUT, "--max-shared applies only to a GPU");
+  if (shared && !parse_integer("--max-shared", shared, 48, 1 << 20, &kib, error)) return false;
+  choice->most_shared_bytes = (size_t)kib << 10;
   return true;
 }
 

@@ -26,6 +26,8 @@ static const struct {
   const char *help;
 } table[OPTION_COUNT] = {
     [OPTION_DEVICE] = {"--device", "NAME", DEMO, "auto, cuda, cuda:N, cpu or emulate (auto)"},
+    [OPTION_MAX_SHARED] = {"--max-shared", "KIB", RUN | BENCH,
+                           "shared memory per block, as on a smaller card: 64 for a T4"},
     [OPTION_VARIANT] = {"--variant", "NAME", DEMO, "the kernel: naive, shared, tuned, ..."},
     [OPTION_BLOCK] = {"--block", "WxH", DEMO, "threads per block (32x8; 256 in 1D); N is Nx1"},
     [OPTION_SIZE] = {"--size", "WxH", DEMO | COMPARE, "cells; N is NxN, or N in 1D"},

@@ -18,6 +18,7 @@ typedef enum CommandId {
 
 typedef enum OptionId {
   OPTION_DEVICE,
+  OPTION_MAX_SHARED,
   OPTION_VARIANT,
   OPTION_BLOCK,
   OPTION_SIZE,

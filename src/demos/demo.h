@@ -103,8 +103,9 @@ typedef struct Scene {
   double (*steps_per_second)(const Problem *problem);
   int64_t (*loop_steps)(const Problem *problem);
   ColourScale (*scale)(const Problem *problem);
-  int contours;  // Lines that the window draws over the scale.
-  bool outlines; // The window outlines the regions of buffer 1.
+  int contours;        // Lines that the window draws over the scale.
+  bool may_be_uniform; // Buffer 1 is worth checking for one value throughout. Not with sources.
+  bool outlines;       // The window outlines the regions of buffer 1.
 } Scene;
 
 // For a demo whose every step is computed from its time, and which the window plays.

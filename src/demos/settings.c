@@ -19,6 +19,7 @@ Settings settings_default(const Demo *demo) {
 
 void settings_use_scene(Settings *settings, const Scene *scene) {
   settings->scene = scene;
+  settings->uniform = scene->may_be_uniform;
   settings->problem.size = scene->size.width ? scene->size : settings->demo->size;
   settings->problem.precision = scene->precision;
   settings->problem.operation = scene->operation;
@@ -144,7 +145,7 @@ bool same_work(const Settings *a, const Settings *b) {
 
 bool same_launch(const Settings *a, const Settings *b) {
   return same_work(a, b) && a->variant == b->variant && a->mistake == b->mistake &&
-         extent_equal(a->block, b->block);
+         a->uniform == b->uniform && extent_equal(a->block, b->block);
 }
 
 Extent buffer_size(const Settings *settings, int buffer) {
@@ -180,6 +181,7 @@ Launch launch_of(const Settings *settings, int64_t step) {
                   .parameters = settings->problem.parameters,
                   .integers = settings->problem.integers,
                   .operation = settings->problem.operation,
+                  .uniform = settings->uniform,
                   .faulty = settings->mistake};
 }
 

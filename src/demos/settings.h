@@ -11,6 +11,7 @@ typedef struct Settings {
   const Mistake *mistake; // NULL for none.
   Extent block;           // Kept, but not used, while the variant chooses its own.
   Problem problem;
+  bool uniform; // See Launch. The scene's hope, until a simulation has looked at its data.
 } Settings;
 
 // The first scene and variant, at the size for a run without a window.

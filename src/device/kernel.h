@@ -44,6 +44,8 @@ typedef struct Launch {
   void *library;              // What a library's variant has opened.
   unsigned *arrivals;         // If set: a count, then the cells in the order their threads ran.
   double *stopwatch;          // Where a launch that times itself leaves its seconds.
+  bool uniform;               // Every cell of in[1] holds the same value.
+  bool follows_pass;          // What was queued last is a pass of the same kernel.
   bool faulty;                // It is a deliberate mistake.
 
   bool routine;    // It is not a demo's step,

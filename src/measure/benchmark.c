@@ -109,6 +109,14 @@ static bool judge_mistake(Sim *sim, const Verdict *verdict, Result *result, Erro
   return true;
 }
 
+static void note_launch(const Sim *sim, Result *result) {
+  const Plan *plan = sim_plan(sim);
+  result->block = plan->block;
+  result->steps_per_pass = plan->steps_per_pass;
+  result->kernel = *sim_kernel_facts(sim);
+  result->shared_bytes = all_shared_bytes(plan, &result->kernel);
+}
+
 static bool verify(Benchmark *benchmark, Entry *entry, Result *result, Error *error) {
   Sim *sim = benchmark->sim;
   if (!sim_select(sim, entry->candidate.variant, entry->candidate.block, error)) {
@@ -117,10 +125,7 @@ static bool verify(Benchmark *benchmark, Entry *entry, Result *result, Error *er
     return error->status == STATUS_BAD_INPUT;
   }
   const Plan *plan = sim_plan(sim);
-  result->block = plan->block;
-  result->steps_per_pass = plan->steps_per_pass;
-  result->kernel = *sim_kernel_facts(sim);
-  result->shared_bytes = plan->shared_bytes + sim_kernel_facts(sim)->static_shared_bytes;
+  note_launch(sim, result);
 
   double estimate = 0, longest = benchmark->options.longest_launch;
   if (longest > 0 && !sim_estimate(sim, &estimate, error)) return false;
@@ -205,6 +210,7 @@ static bool time_once(Benchmark *benchmark, Entry *entry, Result *result, int ro
       (!benchmark->in_scene && !enter_scene(benchmark, entry, error)) ||
       !take_sample(benchmark, entry, round, error))
     return false;
+  note_launch(sim, result); // The scene's data may have changed it.
   entry->samples[round] = entry->pace;
   Summary summary = summarise(entry->samples, round + 1);
   result->seconds = summary.median;

@@ -16,8 +16,8 @@ static int64_t steps_to_check(const Sim *sim) {
   return 2 * per_pass + (per_pass > 5 ? 5 : 1);
 }
 
-static bool run_from_random(Sim *sim, int64_t steps, Error *error) {
-  return sim_randomise(sim, SEED, error) && sim_advance(sim, steps, error);
+static bool randomise(Sim *sim, bool uniform, Error *error) {
+  return (uniform ? sim_randomise_uniformly : sim_randomise)(sim, SEED, error);
 }
 
 static bool expect_from_twin(Verifier *verifier, Sim *sim, Error *error) {
@@ -25,32 +25,37 @@ static bool expect_from_twin(Verifier *verifier, Sim *sim, Error *error) {
   given.problem = verifier->problem;
   Device *cpu = cpu_device_open(error);
   Sim *twin = cpu ? sim_create_twin(cpu, &given, !sim_runs_variant(sim), error) : NULL;
-  bool ok = twin && run_from_random(twin, verifier->steps, error) &&
+  bool ok = twin && randomise(twin, verifier->uniform, error) &&
+            sim_advance(twin, verifier->steps, error) &&
             sim_export(twin, 0, sim_device(sim), verifier->expected, buffer_type(&given, 0), error);
   sim_destroy(twin);
   device_close(cpu);
   return ok;
 }
 
-static bool prepare_expected(Verifier *verifier, Sim *sim, int64_t steps, Error *error) {
-  if (verifier->expected && verifier->steps == steps) return true;
+static bool prepare_expected(Verifier *verifier, Sim *sim, int64_t steps, bool uniform,
+                             Error *error) {
+  if (verifier->expected && verifier->steps == steps && verifier->uniform == uniform) return true;
   Device *device = sim_device(sim);
   if (!verifier->expected) {
-    verifier->problem = sim_settings(sim)->problem;
+
     verifier->expected = device->ops->allocate(device, buffer_bytes(sim_settings(sim), 0), error);
   }
   verifier->steps = steps;
+  verifier->uniform = uniform;
   if (verifier->expected && expect_from_twin(verifier, sim, error)) return true;
   verifier_release(verifier, device);
   return FAIL(error, error->status, "cannot verify at this size: %s", error->message);
 }
 
-bool verifier_check(Verifier *verifier, Sim *sim, Verdict *verdict, Error *error) {
+static bool check(Verifier *verifier, Sim *sim, bool uniform, Verdict *verdict, Error *error) {
   const Settings *settings = sim_settings(sim);
-  int64_t steps = steps_to_check(sim);
+  if (!verifier->expected) verifier->problem = settings->problem;
+  if (!randomise(sim, uniform, error)) return false;
+  int64_t steps = steps_to_check(sim); // The data has now chosen the plan.
   Timing timing;
   double peak;
-  if (!prepare_expected(verifier, sim, steps, error) || !run_from_random(sim, steps, error) ||
+  if (!prepare_expected(verifier, sim, steps, uniform, error) || !sim_advance(sim, steps, error) ||
       !sim_timing(sim, &timing, error) ||
       !sim_difference(sim, verifier->expected, &verdict->error, &peak, error))
     return false;
@@ -59,6 +64,14 @@ bool verifier_check(Verifier *verifier, Sim *sim, Verdict *verdict, Error *error
   verdict->passed = isfinite(verdict->error) && verdict->error <= verdict->tolerance;
   verdict->seconds_per_step = timing.seconds / (double)timing.steps;
   return true;
+}
+
+bool verifier_check(Verifier *verifier, Sim *sim, Verdict *verdict, Error *error) {
+  const Settings *settings = sim_settings(sim);
+  bool has_both =
+      sim_on_gpu(sim) && settings->variant->own_shape && settings->scene->may_be_uniform;
+  return check(verifier, sim, false, verdict, error) &&
+         (!has_both || !verdict->passed || check(verifier, sim, true, verdict, error));
 }
 
 void verifier_release(Verifier *verifier, Device *device) {

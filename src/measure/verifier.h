@@ -2,6 +2,8 @@
 // poisoned with NaN, two whole passes and a remainder. A smooth field would not do, since there a
 // kernel that only copies stays within tolerance for dozens of steps.
 //
+// A tuned kernel has a form of its own for one coefficient throughout, and is checked in both.
+//
 // The CPU is checked against the demo's plain reference. Kernels are checked against the CPU path,
 // which is quick enough for large fields.
 #pragma once
@@ -11,6 +13,7 @@
 typedef struct Verifier {
   void *expected; // In the device's memory, and kept for kernels with the same steps per pass.
   int64_t steps;
+  bool uniform;
   Problem problem; // As it was before it was first randomised.
 } Verifier;
 

@@ -47,6 +47,8 @@ Device *device_open(DeviceChoice choice, Error *why_no_gpu, Error *error) {
   if (choice.kind == DEVICE_CPU) return cpu_device_open(error);
   if (choice.kind == DEVICE_EMULATE) return emulated_device_open(error);
   Device *gpu = gpu_open(choice.index, choice.automatic ? why_no_gpu : error);
+  if (gpu && choice.most_shared_bytes && choice.most_shared_bytes < gpu->facts.max_shared_per_block)
+    gpu->facts.max_shared_per_block = choice.most_shared_bytes;
   if (gpu) return gpu;
   if (choice.automatic)
     return (choice.needs_kernels ? emulated_device_open : cpu_device_open)(error);

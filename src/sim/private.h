@@ -54,6 +54,14 @@ struct Sim {
 
 extern const Kernel reference_kernel;
 
+enum { COEFFICIENTS = 1 }; // The buffer that may be uniform.
+
+bool sim_set_uniform(Sim *sim, bool uniform, Error *error); // The plan may change with it.
+bool sim_check_uniform(Sim *sim, Error *error);
+// As sim_difference, for any two fields in the device's memory.
+bool sim_compare(Sim *sim, const void *result, const void *expected, Extent size, double *largest,
+                 double *peak, Error *error);
+
 // memory.c
 bool sim_allocate(Sim *sim, Error *error);
 // Makes ready what the variant needs beyond plain buffers, and keeps their contents.

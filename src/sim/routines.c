@@ -15,6 +15,7 @@ static Launch reading_state(Sim *sim, void *out, const void *job) {
 static bool draw_stamps(Sim *sim, const Stamp *stamps, int count, Error *error) {
   for (int i = 0; i < count; i++) {
     void *target = sim->buffers[stamps[i].buffer].current;
+    if (stamps[i].buffer == COEFFICIENTS && !sim_set_uniform(sim, false, error)) return false;
     if (!sim_run_routine(sim, &stamp_routine, reading_state(sim, target, &stamps[i]), error))
       return false;
   }
@@ -74,10 +75,13 @@ bool sim_residual(Sim *sim, Residual *residual, Error *error) {
   return true;
 }
 
-bool sim_difference(Sim *sim, const void *expected, double *largest, double *peak, Error *error) {
+bool sim_compare(Sim *sim, const void *result, const void *expected, Extent size, double *largest,
+                 double *peak, Error *error) {
   DifferenceJob job = {sim->settings.demo->integers};
   Launch launch = reading_state(sim, sim->totals, &job);
+  launch.in[0] = result;
   launch.in[1] = expected;
+  launch.size = size;
   Totals totals;
   if (!reduce(sim, &difference_routine, launch, &totals, error)) return false;
   *largest = *peak = 0;
@@ -86,6 +90,10 @@ bool sim_difference(Sim *sim, const void *expected, double *largest, double *pea
     *peak = fmax(*peak, totals.slot[slot][DIFFERENCE_PEAK]);
   }
   return true;
+}
+
+bool sim_difference(Sim *sim, const void *expected, double *largest, double *peak, Error *error) {
+  return sim_compare(sim, sim_buffer(sim, 0), expected, sim_field_size(sim), largest, peak, error);
 }
 
 bool sim_colour(Sim *sim, const Viewport *viewport, uint32_t *pixels, Error *error) {

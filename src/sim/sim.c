@@ -177,6 +177,15 @@ bool sim_select(Sim *sim, const Variant *variant, Extent block, Error *error) {
          take_selection(sim, &wanted, &chosen, error);
 }
 
+bool sim_set_uniform(Sim *sim, bool uniform, Error *error) {
+  if (uniform == sim->settings.uniform) return true;
+  Settings wanted = sim->settings;
+  wanted.uniform = uniform;
+  Selection chosen;
+  return check_selection(sim, &wanted, &chosen, error) &&
+         take_selection(sim, &wanted, &chosen, error);
+}
+
 static Sim *create(Device *device, const Settings *settings, bool is_reference, Error *error) {
   Sim *sim = allocate_zeroed(1, sizeof *sim, error);
   if (!sim) return NULL;

@@ -84,6 +84,8 @@ bool sim_adopt(Sim *sim, Sim *from, Error *error);
 // Seeded random inputs, outputs full of NaN, and sources that stay still until the next reset.
 bool sim_randomise(Sim *sim, uint64_t seed, Error *error);
 
+// The same with one random coefficient for all cells, for a scene that may be uniform.
+bool sim_randomise_uniformly(Sim *sim, uint64_t seed, Error *error);
 void sim_hold_sources(Sim *sim); // Until the next reset.
 
 // These three queue their work; sim_timing waits for it. Passes are cut at multiples of the

@@ -100,7 +100,8 @@ bool sim_reset(Sim *sim, Error *error) {
     if (!started[b] && !is_output(sim, b) &&
         !start_buffers(sim, buffer_size(&sim->settings, b), started, error))
       return false;
-  return sim_move_sources(sim, error) && sim_prepare_for_gaps(sim, error) &&
+  return sim_check_uniform(sim, error) && sim_move_sources(sim, error) &&
+         sim_prepare_for_gaps(sim, error) &&
          (!sim->settings.demo->playback || sim_seek(sim, 0, error));
 }
 
@@ -133,7 +134,7 @@ bool sim_adopt(Sim *sim, Sim *from, Error *error) {
   sim->step = from->step;
   sim->moved_at = from->moved_at;
   sim->painted = from->painted;
-  return sim_prepare_for_gaps(sim, error) &&
+  return sim_check_uniform(sim, error) && sim_prepare_for_gaps(sim, error) &&
          (demo_iterates(sim->settings.demo) || sim_seek(sim, from->step, error));
 }
 
@@ -141,7 +142,7 @@ bool sim_randomise(Sim *sim, uint64_t seed, Error *error) {
   const Demo *demo = sim->settings.demo;
   restart(sim, true);
   if (demo->scaling) demo->scaling->randomise(&sim->settings.problem, seed);
-  bool ok = true;
+  bool ok = sim_set_uniform(sim, false, error);
   for (int b = 0; ok && b < demo->buffer_count; b++) {
     const BufferSpec *spec = &demo->buffers[b];
     const Buffer *buffer = &sim->buffers[b];

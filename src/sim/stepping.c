@@ -1,4 +1,6 @@
 // Running passes, and timing them.
+#include <math.h>
+
 #include "sim/private.h"
 
 // Long enough for a launch's fixed cost not to matter.
@@ -64,9 +66,11 @@ static bool record(Sim *sim, bool rehearses, Error *error) {
   if (batch->recording && batch->rehearses == rehearses && (!rehearses || same_pass)) return true;
   sim_forget_batch(sim);
   Launch passes[SIM_BATCH_PASSES];
-  for (int i = 0; i < SIM_BATCH_PASSES; i++)
+  for (int i = 0; i < SIM_BATCH_PASSES; i++) {
     passes[i] = rehearses ? sim_pass(sim, sim->plan.steps_per_pass, sim->step)
                           : take_pass(sim, sim->plan.steps_per_pass);
+    passes[i].follows_pass = i > 0;
+  }
   *batch = (Batch){device_record(sim->device, sim->kernel, passes, SIM_BATCH_PASSES, error),
                    rehearses, sim->buffers[0].current, sim->step};
   return batch->recording;
@@ -75,16 +79,20 @@ static bool record(Sim *sim, bool rehearses, Error *error) {
 // Steps up to `end`, with no source moving on the way.
 static bool run_stretch(Sim *sim, int64_t end, Error *error) {
   int per_pass = sim->plan.steps_per_pass;
-  while (sim->step < end) {
+  for (bool follows_pass = false; sim->step < end;) {
     int into_pass = (int)(sim->step % per_pass);
     bool fits = batch_can_start(sim) && !sim->batch.rehearses;
     if (fits && into_pass == 0 && end - sim->step >= batch_steps(sim)) {
       if (!sim->device->ops->replay(sim->device, sim->batch.recording, error)) return false;
       sim->step += batch_steps(sim);
+      follows_pass = false;
       continue;
     }
     int steps = (int)min_int64(per_pass - into_pass, end - sim->step);
-    if (!device_launch(sim->device, sim->kernel, take_pass(sim, steps), error)) return false;
+    Launch pass = take_pass(sim, steps);
+    pass.follows_pass = follows_pass;
+    if (!device_launch(sim->device, sim->kernel, pass, error)) return false;
+    follows_pass = true;
     sim->step += steps;
   }
   return true;
@@ -145,9 +153,11 @@ bool sim_rehearse(Sim *sim, int64_t steps, Error *error) {
   ok = ok && mark(sim, MARK_TIMED, error);
   for (; ok && replays && steps >= batch_steps(sim); steps -= batch_steps(sim))
     ok = sim->device->ops->replay(sim->device, sim->batch.recording, error);
-  for (int per_pass = sim->plan.steps_per_pass; ok && steps > 0; steps -= per_pass)
-    ok = device_launch(sim->device, sim->kernel,
-                       sim_pass(sim, (int)min_int64(steps, per_pass), sim->step), error);
+  for (int64_t done = 0; ok && done < steps; done += sim->plan.steps_per_pass) {
+    Launch pass = sim_pass(sim, (int)min_int64(steps - done, sim->plan.steps_per_pass), sim->step);
+    pass.follows_pass = done > 0;
+    ok = device_launch(sim->device, sim->kernel, pass, error);
+  }
   return device_end_range(sim->device, ok && mark(sim, MARK_END, error));
 }
 
@@ -181,6 +191,9 @@ bool sim_estimate(Sim *sim, double *seconds, Error *error) {
   // The first trial must be short for the slowest kernel, which off a GPU is far slower.
   double first_cells = sim_on_gpu(sim) ? 1 << 14 : 1 << 8, previous = 0;
   int divisor = 1;
+  // On a smaller field a tuned stencil would be another kernel, and it is never slow.
+  if (sim_on_gpu(sim) && sim->settings.variant->own_shape && demo_iterates(sim->settings.demo))
+    first_cells = INFINITY;
   for (Settings smaller = sim->settings;
        work_of(&smaller, sim->step).cells > first_cells && divisor < MAX_SIDE;
        smaller = settings_shrunk(&sim->settings, divisor))
@@ -188,7 +201,8 @@ bool sim_estimate(Sim *sim, double *seconds, Error *error) {
   sim->computed = false;
   for (;; divisor /= 2) {
     Settings smaller = settings_shrunk(&sim->settings, divisor);
-    Launch trial = sim_pass(sim, sim->plan.least_steps, sim->step);
+    Launch trial = sim_pass(
+        sim, isinf(first_cells) ? sim->plan.steps_per_pass : sim->plan.least_steps, sim->step);
     trial.size = smaller.problem.size;
     trial.integers = smaller.problem.integers;
     double taken;

@@ -41,5 +41,6 @@ __device__ int max(int, int);
 __device__ int abs(int);
 __device__ float fma(float, float, float);
 __device__ double fmax(double, double);
+template <class T> __device__ T __shfl_sync(unsigned, T, int);
 template <class T> __device__ T __shfl_up_sync(unsigned, T, int);
 template <class T> __device__ T __shfl_down_sync(unsigned, T, int);

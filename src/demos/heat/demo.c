@@ -52,6 +52,7 @@ static const Scene scenes[] = {
      .scale = heat_scale,
      .outlines = true},
     {.name = "uniform",
+     .may_be_uniform = true,
      .summary = "One cosine wave fades at a rate that is known exactly.",
      .parameters = 1U << HEAT_ALPHA,
      .start = uniform_start,

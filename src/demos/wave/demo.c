@@ -71,6 +71,7 @@ static const Scene scenes[] = {
      .parameters = 1U << PULSE_A | 1U << PULSE_EXTENT | 1U << WAVE_COURANT,
      .start = pulse_start,
      .exact = pulse_exact,
+     .may_be_uniform = true,
      .steps_per_second = pulse_steps_per_second,
      .loop_steps = pulse_loop_steps,
      .scale = pulse_scale},

@@ -22,6 +22,9 @@ template <class T> T tex1Dfetch(cudaTextureObject_t texture, int i) {
 struct alignas(16) float4 {
   float x, y, z, w;
 };
+template <class T> T __shfl_sync(unsigned, T, int) {
+  abort();
+}
 template <class T> T __shfl_up_sync(unsigned, T, int) {
   abort();
 }

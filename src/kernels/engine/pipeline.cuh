@@ -1,109 +1,74 @@
-// Temporal blocking for five-point stencils: many steps for one trip through memory.
+// Temporal blocking for large fields: many steps for one trip through memory.
 //
-// A block owns a strip of columns and streams down it, one row per tick. Its warps form a pipeline
-// in time, an idea from FastStencil (SC 2026): each warp spans the strip's width, advances the row
-// by STEPS time levels in registers, and hands it to the next warp through shared memory.
+// A block owns a strip of columns and streams down it. Its warps form a pipeline in time, an idea
+// from FastStencil (SC 2026). At each tick every warp takes a batch of STEPS rows from shared
+// memory, advances them by STEPS steps in registers, and leaves them there for the next warp.
 //
-//             |<- halo ->|<------ valid ------>|<- halo ->|
-//   row y     . . . . . . . . . . . . . . . . . . . . . . .   step 0, arriving from memory
-//   row y-4     . . . . . . . . . . . . . . . . . . . . .     step 4, leaving warp 0
-//   row y-9       . . . . . . . . . . . . . . . . . . .       step 8, leaving warp 1
-//   row y-39             . . . . . . . . . . . .              step 32, leaving for memory
+//              |<- halo ->|<------ valid ------>|<- halo ->|
+//   batch t+1  . . . . . . . . . . . . . . . . . . . . . . .   step 0, arriving from memory
+//   batch t      . . . . . . . . . . . . . . . . . . . . .     warp 0 takes it to step 4
+//   batch t-1      . . . . . . . . . . . . . . . . . . .       warp 1 takes it to step 8
+//   batch t-8             . . . . . . . . . . . .              step 32, leaving for memory
 //
 // Each step spoils one more cell at every border of the block's tile, so tiles overlap by as many
-// cells as a pass has steps. Spoilt cells, including those made of uninitialised shared memory
-// while the pipeline fills, are computed like any other and never stored.
+// cells as a pass has steps. Spoilt cells are computed like any other, and never stored.
 //
-// A Rule gives the EDGE, the number of FIELDS that its state has, and `update(Stencil)`.
+// A tick has one barrier and no other branch, so the compiler can spread its loads, shuffles and
+// stores among the arithmetic. With only two warps to a scheduler, nothing else would hide them.
 #pragma once
 
 #include <cuda_pipeline.h>
 
-#include "kernels/engine/pipeline_shape.cuh"
+#include "kernels/engine/stencil.cuh"
 
-enum class Edge { mirror, zero };
+// A lane holds an odd number of 16-byte packs of each row, so that lanes meet no bank conflicts.
+// AHEAD batches are on their way from memory. If UNIFORM, every cell has the same coefficient.
+template <class Scheme, int PACKS, int WARP_STEPS, int BATCHES_AHEAD, bool IS_UNIFORM = false>
+struct Pipeline {
+  using Rule = Scheme;
+  static constexpr bool UNIFORM = IS_UNIFORM;
+  static constexpr int CELLS = PACKS * PACK, STEPS = WARP_STEPS, AHEAD = BATCHES_AHEAD;
+  static constexpr int WARPS = 8, THREADS = WARPS * WARP_LANES;
+  static constexpr int DEPTH = STEPS * WARPS; // Steps per pass, and the width of the halo.
+  static constexpr int WIDTH = CELLS * WARP_LANES, VALID = WIDTH - 2 * DEPTH;
 
-struct Stencil {
-  real centre, around, coefficient;
-  real before; // The centre one step earlier, if there are two FIELDS.
-  real inside; // 1 in the field's columns and 0 beyond them.
-};
+  // Where in a tick the finished batch is stored. Late, if registers are scarce, or they spill.
+  static constexpr int STORE_PHASE = UNIFORM ? STEPS - 1 : 1;
 
-// The cell that stands for index `i` of a side of `n` cells, or -1 where the value is zero.
-template <Edge EDGE> __device__ int source_index(int i, int n) {
-  if ((unsigned)i < (unsigned)n) return i;
-  if (EDGE == Edge::zero) return -1;
-  // A halo can be wider than a small field, so the mirror repeats.
-  int period = 2 * (n - 1), folded = abs(i) % period;
-  return folded < n ? folded : period - folded;
-}
-
-// One thread's part in copying rows of a field to shared memory. Cells are copied one by one, so a
-// row needs no alignment and the edges need no special kernel.
-template <class Shape, Edge EDGE> class RowLoader {
-  static constexpr int COPIES = (Shape::WIDTH + Shape::THREADS - 1) / Shape::THREADS;
-  const real *column[COPIES]; // Null outside a zero edge.
-  int first;
-
-public:
-  __device__ RowLoader(const real *field, int left, int width, int thread) : first(thread) {
-#pragma unroll
-    for (int c = 0; c < COPIES; c++) {
-      int x = source_index<EDGE>(left + first + c * Shape::THREADS, width);
-      column[c] = EDGE == Edge::zero && x < 0 ? nullptr : field + x;
-    }
-  }
-
-  __device__ void start(real *row, int y, Extent size) const {
-    int source_y = source_index<EDGE>(y, size.height);
-#pragma unroll
-    for (int c = 0; c < COPIES; c++) {
-      int x = first + c * Shape::THREADS;
-      if ((c + 1) * Shape::THREADS > Shape::WIDTH && x >= Shape::WIDTH) continue;
-      if (EDGE == Edge::zero && (source_y < 0 || !column[c]))
-        row[x] = 0;
-      else
-        __pipeline_memcpy_async(row + x, column[c] + (int64_t)source_y * size.width, sizeof(real));
-    }
-  }
+  // A row rises by STEPS as a warp advances it, and its coefficients do not. So each warp needs
+  // the state one batch after the warp before it, and the coefficients two.
+  static constexpr int STATE_ROWS = Rule::FIELDS * STEPS, COEFFICIENT_ROWS = UNIFORM ? 0 : STEPS;
+  static constexpr int STATE_SLOTS = WARPS + 1 + AHEAD, COEFFICIENT_SLOTS = 2 * WARPS - 1 + AHEAD;
+  static constexpr size_t SHARED_BYTES =
+      sizeof(real) * WIDTH * (STATE_SLOTS * STATE_ROWS + COEFFICIENT_SLOTS * COEFFICIENT_ROWS);
+  static_assert(PACKS % 2 == 1 && DEPTH <= WARP_LANES && STATE_ROWS <= WARPS);
 };
 
 // What one lane remembers of its warp's time levels.
-template <class Rule, class Shape> struct Levels {
-  using Cells = typename Shape::Cells;
-  static constexpr int STEPS = Shape::STEPS, CELLS = Shape::CELLS;
+template <class Shape> struct Levels {
+  using Rule = typename Shape::Rule;
+  using Row = Cells<Shape::CELLS>;
+  static constexpr int STEPS = Shape::STEPS;
 
-  Cells centre[STEPS] = {};
-  // east + south of the row above, which is west + north of the next cell along the diagonal.
-  // Keeping it saves one addition in five.
-  Cells diagonal[STEPS] = {};
-  Cells coefficient[STEPS] = {}; // A ring, turned by `phase`.
-  Cells earlier[STEPS] = {};     // The next level's `before`.
-  Cells inside;
+  Row centre[STEPS] = {}, west_north[STEPS] = {};
+  Row coefficient[STEPS] = {}; // A ring, turned by `phase`.
+  Row earlier[STEPS] = {};     // The next level's `before`.
+  Row inside;
 
   // Takes in row `y` and returns row y - STEPS, STEPS steps later. Only the CAREFUL form can stop
   // after `steps` steps or hold the rows beyond a zero edge at zero. `before` trails by a row,
   // on its way in and on its way out.
   template <bool CAREFUL>
-  __device__ Cells advance(Cells south, Cells &before, int phase, int y, int height, int steps) {
+  __device__ Row advance(Row south, Row &before, int phase, int y, int height, int steps) {
 #pragma unroll
     for (int t = 0; t < STEPS; t++) {
-      const Cells now = centre[t], &factor = coefficient[(phase - t + STEPS) % STEPS];
-      real east = __shfl_down_sync(~0U, now.at[0], 1);
-      real west_north = __shfl_up_sync(~0U, diagonal[t].at[CELLS - 1], 1);
-      bool beyond = Rule::EDGE == Edge::zero && (unsigned)(y - t - 1) >= (unsigned)height;
-      Cells east_south, next;
-#pragma unroll
-      for (int x = 0; x < CELLS; x++) {
-        east_south.at[x] = (x + 1 < CELLS ? now.at[x + 1] : east) + south.at[x];
-        real around = (x > 0 ? diagonal[t].at[x - 1] : west_north) + east_south.at[x];
-        next.at[x] = Rule::update({now.at[x], around, factor.at[x], before.at[x], inside.at[x]});
-        if (CAREFUL && (t >= steps || beyond)) next.at[x] = now.at[x];
-      }
-      Cells handed_before = earlier[t];
+      const Row now = centre[t];
+      const Row &factor = coefficient[Shape::UNIFORM ? 0 : (phase - t + STEPS) % STEPS];
+      Row next = step_row<Rule>(now, south, west_north[t], factor, before, inside);
+      if (CAREFUL && (t >= steps || !has_value<Rule::EDGE>(y - t - 1, height))) next = now;
+      Row handed_before = earlier[t];
       earlier[t] = CAREFUL && t >= steps ? before : now;
       before = handed_before;
-      diagonal[t] = east_south;
       centre[t] = south;
       south = next;
     }
@@ -111,143 +76,144 @@ template <class Rule, class Shape> struct Levels {
   }
 };
 
-// A position that walks round a ring of rows in shared memory.
-template <class Shape, int ROWS> struct RingCursor {
-  int offset;
+// Starts to copy a cell, or a zero, to shared memory. The library's form of this would branch.
+inline __device__ void fetch_cell(real *to, const real *from, bool wanted, bool exists) {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("{ .reg .pred wanted, zero; setp.ne.b32 wanted, %2, 0; setp.eq.b32 zero, %3, 0;"
+               "  @wanted cp.async.ca.shared.global [%0], [%1], %4, zero; }"
+               :
+               : "r"((unsigned)__cvta_generic_to_shared(to)), "l"(from), "r"((int)wanted),
+                 "r"((int)exists), "n"(sizeof(real)));
+#else
+  if (wanted) *to = exists ? *from : 0;
+#endif
+}
 
-  __device__ explicit RingCursor(int row) : offset((row + ROWS) % ROWS * Shape::WIDTH) {}
+template <class Shape> class Strip {
+  using Rule = typename Shape::Rule;
+  using Row = Cells<Shape::CELLS>;
+  static constexpr int WIDTH = Shape::WIDTH, STEPS = Shape::STEPS, WARPS = Shape::WARPS;
+  static constexpr int STATE_ROWS = Shape::STATE_ROWS;
+  static constexpr Edge EDGE = Rule::EDGE;
 
-  __device__ int next() {
-    int current = offset;
-    offset = offset == (ROWS - 1) * Shape::WIDTH ? 0 : offset + Shape::WIDTH;
-    return current;
-  }
-};
+  const Pass &pass;
+  real *shared;
+  int lane = (int)threadIdx.x % WARP_LANES;
+  // The shuffle tells the compiler that all lanes agree, and so never part ways. It gains 14%.
+  int warp = __shfl_sync(~0U, (int)threadIdx.x / WARP_LANES, 0);
+  // The last strip moves left to end with the field. Then only a row's outer 32 cells can lie
+  // beyond an edge. Where it covers its neighbour, both store the same values.
+  int left = min((int)blockIdx.x * Shape::VALID, pass.size.width - Shape::VALID) - Shape::DEPTH;
+  int top = (int)blockIdx.y * pass.tile.height;
+  int bottom = min(top + pass.tile.height, pass.size.height);
+  int batches = ceil_div(bottom - top + Rule::FIELDS - 1, STEPS) + 2 * WARPS;
+  Levels<Shape> levels;
 
-template <class Rule, class Shape> class Strip {
-  using Cells = typename Shape::Cells;
-  static constexpr int WIDTH = Shape::WIDTH, STEPS = Shape::STEPS;
-
-  const PipelineArguments &pass;
-  int thread = (int)threadIdx.x, lane = thread % WARP_LANES, warp = thread / WARP_LANES;
-  int left = (int)blockIdx.x * Shape::VALID - Shape::DEPTH;
-  int top = (int)blockIdx.y * pass.rows, bottom = min(top + pass.rows, pass.size.height);
-
-  // The second field's ring and rows lie this far behind the first's.
-  static constexpr int SECOND = (Shape::FIELD_ROWS + 2 * Shape::WARPS) * WIDTH;
-  real *coefficient_ring, *field_ring, *handed;
-  RingCursor<Shape, Shape::FIELD_ROWS> field_in{0}, field_out{0};
-  RingCursor<Shape, Shape::COEFFICIENT_ROWS> coefficient_in{0},
-      coefficient_out{-warp * (STEPS + 1)};
-  // The two loaders start half a block apart, to share out the work evenly.
-  RowLoader<Shape, Rule::EDGE> field_loader{pass.field, left, pass.size.width, thread};
-  RowLoader<Shape, Rule::EDGE> coefficient_loader{pass.coefficient, left, pass.size.width,
-                                                  (thread + Shape::THREADS / 2) % Shape::THREADS};
-  RowLoader<Shape, Rule::EDGE> before_loader{pass.before, left, pass.size.width, thread};
-  Levels<Rule, Shape> levels;
-
-  // Each warp has two rows to hand on through, and fills one while the other is read.
-  __device__ real *handed_by(int from_warp, int tick) const {
-    int offset = (2 * from_warp + (tick & 1)) * WIDTH;
-    return handed + offset;
+  __device__ real *state_slot(int batch) const {
+    unsigned slot = (unsigned)(batch + Shape::STATE_SLOTS) % Shape::STATE_SLOTS;
+    return &shared[slot * STATE_ROWS * WIDTH];
   }
 
-  __device__ void prefetch(int tick) {
-    int y = top - Shape::DEPTH + tick;
-    real *row = field_ring + field_in.next();
-    field_loader.start(row, y, pass.size);
-    if (Rule::FIELDS == 2) before_loader.start(row + SECOND, y - 1, pass.size);
-    coefficient_loader.start(coefficient_ring + coefficient_in.next(), y - 1, pass.size);
+  __device__ real *coefficient_slot(int batch) const {
+    unsigned slot = (unsigned)batch % Shape::COEFFICIENT_SLOTS;
+    return &shared[(Shape::STATE_SLOTS * STATE_ROWS + slot * STEPS) * WIDTH];
+  }
+
+  // Cell by cell, which costs no more here than packs would, and suits a row of any alignment.
+  __device__ void fetch_row(real *to, const real *field, int y, bool wanted) const {
+    constexpr int LAST = WIDTH - WARP_LANES;
+    int x = left + lane, w = pass.size.width;
+    const real *row = field + at(0, mirrored(y, pass.size.height), w);
+    bool exists = has_value<EDGE>(y, pass.size.height);
+    fetch_cell(to + lane, row + mirrored(x, w), wanted, exists && has_value<EDGE>(x, w));
+#pragma unroll
+    for (int i = WARP_LANES; i < LAST; i += WARP_LANES)
+      fetch_cell(to + lane + i, row + x + i, wanted, exists);
+    fetch_cell(to + lane + LAST, row + mirrored(x + LAST, w), wanted,
+               exists && has_value<EDGE>(x + LAST, w));
+  }
+
+  // The warps share out the batch's rows: the field's, those of the step before, the coefficients'.
+  __device__ void fetch(int batch) const {
+    constexpr int ROWS = STATE_ROWS + Shape::COEFFICIENT_ROWS;
+#pragma unroll
+    for (int turn = 0; turn < ROWS; turn += WARPS) {
+      int row = turn + warp, y = top - Shape::DEPTH + batch * STEPS + row % STEPS - (row >= STEPS);
+      bool is_field = ROWS == STEPS || row < STEPS, is_state = Shape::UNIFORM || row < STATE_ROWS;
+      const real *second = Rule::FIELDS == 2 && is_state ? pass.before : pass.coefficient;
+      real *slot = is_state ? state_slot(batch) : coefficient_slot(batch);
+      int offset = (is_state ? row : row % STEPS) * WIDTH;
+      fetch_row(slot + offset, is_field ? pass.field : second, y, row < ROWS && batch < batches);
+    }
     __pipeline_commit();
   }
 
-  __device__ void store(real *field, const real *row, int y) const {
-    if (y < top || y >= bottom) return;
-    int columns = min(Shape::VALID, pass.size.width - left - Shape::DEPTH);
-    real *to = field + at(left + Shape::DEPTH, y, pass.size.width);
+  __device__ void store(int batch) const {
+    constexpr int PARTS = WARPS / STATE_ROWS, STRIDE = PARTS * WARP_LANES;
+    int job = WARPS - 1 - warp, row = min(job / PARTS, STATE_ROWS - 1);
+    int first = job % PARTS * WARP_LANES + lane, offset = row * WIDTH + Shape::DEPTH + first;
+    int y = top - 2 * Shape::DEPTH + batch * STEPS + row % STEPS - (row >= STEPS);
+    bool wanted = job < PARTS * STATE_ROWS && y >= top && y < bottom;
+    real *to = (row < STEPS ? pass.next : pass.next_before) +
+               at(left + Shape::DEPTH + first, y, pass.size.width);
+    const real *from = state_slot(batch) + offset;
 #pragma unroll
-    for (int x = 0; x < Shape::VALID; x += Shape::THREADS)
-      if (x + thread < columns) to[x + thread] = row[Shape::DEPTH + x + thread];
+    for (int x = 0; x < Shape::VALID; x += STRIDE)
+      if (wanted && (x + STRIDE <= Shape::VALID || x + first < Shape::VALID)) to[x] = from[x];
   }
 
-  // STEPS ticks at a time, so that the ring of coefficients is indexed by constants.
-  template <bool CAREFUL> __device__ void run_ticks(int first) {
+  template <bool CAREFUL> __device__ void advance(int tick, int batch, int y) {
+    using Rows = Row[WARP_LANES];
+    Rows *rows = (Rows *)state_slot(batch);
+    const Rows *coefficients = (const Rows *)coefficient_slot(batch - warp);
 #pragma unroll
     for (int phase = 0; phase < STEPS; phase++) {
-      int tick = first + phase;
-      __pipeline_wait_prior(Shape::AHEAD - 1);
-      __syncthreads(); // This tick's row has arrived, and every warp has handed on the last one.
-      const real *arrived = field_ring + field_out.next();
-      if (warp) arrived = handed_by(warp - 1, phase + 1);
-      Cells row = ((const Cells *)arrived)[lane], before = {};
-      if (Rule::FIELDS == 2) before = ((const Cells *)(arrived + SECOND))[lane];
-      levels.coefficient[phase] =
-          ((const Cells *)(coefficient_ring + coefficient_out.next()))[lane];
-      prefetch(tick + Shape::AHEAD);
-      const real *finished = handed_by(Shape::WARPS - 1, phase + 1);
-      store(pass.next, finished, top + tick - Shape::LAG);
-      if (Rule::FIELDS == 2)
-        store(pass.next_before, finished + SECOND, top + tick - Shape::LAG - 1);
-
-      int y = top - Shape::DEPTH + tick - warp * (STEPS + 1);
-      ((Cells *)handed_by(warp, phase))[lane] = levels.template advance<CAREFUL>(
-          row, before, phase, y, pass.size.height, pass.steps - warp * STEPS);
-      if (Rule::FIELDS == 2) ((Cells *)(handed_by(warp, phase) + SECOND))[lane] = before;
+      Row row = rows[phase][lane], before = {};
+      if (Rule::FIELDS == 2) before = rows[STEPS + phase][lane];
+      if (!Shape::UNIFORM) levels.coefficient[phase] = prepared<Rule>(coefficients[phase][lane]);
+      if (phase == 0) fetch(tick + Shape::AHEAD);
+      if (phase == Shape::STORE_PHASE) store(tick - WARPS);
+      rows[phase][lane] = levels.template advance<CAREFUL>(
+          row, before, phase, y + phase, pass.size.height, pass.steps - warp * STEPS);
+      if (Rule::FIELDS == 2) rows[STEPS + phase][lane] = before;
     }
   }
 
 public:
-  __device__ Strip(const PipelineArguments &arguments, real *shared)
-      : pass(arguments), coefficient_ring(shared),
-        field_ring(shared + Shape::COEFFICIENT_ROWS * WIDTH),
-        handed(field_ring + Shape::FIELD_ROWS * WIDTH) {
+  __device__ Strip(const Pass &arguments, real *memory) : pass(arguments), shared(memory) {
+    let_next_pass_start();
+    wait_for_last_pass();
+    levels.inside = columns_inside<Shape::CELLS>(left + lane * Shape::CELLS, pass.size.width);
+    if (!Shape::UNIFORM) return;
+    real coefficient = Rule::prepare(*pass.coefficient);
 #pragma unroll
     for (int x = 0; x < Shape::CELLS; x++)
-      levels.inside.at[x] = (unsigned)(left + lane * Shape::CELLS + x) < (unsigned)pass.size.width;
+      levels.coefficient[0].at[x] = EDGE == Edge::mirror || levels.inside.at[x] ? coefficient : 0;
   }
 
   __device__ void run() {
-    for (int tick = 0; tick < Shape::AHEAD; tick++)
-      prefetch(tick);
-    for (int tick = 0; tick < bottom - top + Shape::LAG + Rule::FIELDS - 1; tick += STEPS) {
-      int newest = top - Shape::DEPTH + tick + STEPS, oldest = top + tick - Shape::LAG;
-      bool at_edge = Rule::EDGE == Edge::zero && (oldest < 0 || newest >= pass.size.height);
-      if (at_edge || pass.steps < Shape::DEPTH)
-        run_ticks<true>(tick);
-      else
-        run_ticks<false>(tick);
+    for (int batch = 0; batch < Shape::AHEAD; batch++)
+      fetch(batch);
+    for (int tick = 0; tick < batches + WARPS; tick++) {
+      int batch = tick - warp, y = top - Shape::DEPTH + (batch - warp) * STEPS;
+      bool idle = batch < 2 * warp || batch >= batches; // Until its first rows that are not spoilt.
+      bool at_edge = EDGE == Edge::zero && (y < STEPS || y + STEPS > pass.size.height);
+      bool careful = at_edge || pass.steps < (warp + 1) * STEPS;
+      __pipeline_wait_prior(Shape::AHEAD - 1);
+      __syncthreads(); // This tick's batch has arrived, and every warp has left the last one.
+      if (!idle && !careful) {
+        advance<false>(tick, batch, y);
+      } else if (!idle) {
+        advance<true>(tick, batch, y);
+      } else {
+        fetch(tick + Shape::AHEAD);
+        store(tick - WARPS);
+      }
     }
-    __pipeline_wait_prior(0);
   }
 };
 
-template <class Rule, class Shape> __device__ void run_strip(const PipelineArguments &pass) {
+template <class Shape> __device__ void run_pipeline(const Pass &pass) {
   extern __shared__ float4 aligned_memory[];
-  Strip<Rule, Shape>(pass, (real *)aligned_memory).run();
-}
-
-// Two names, so that a profiler, and the compiler's report, can tell them apart.
-template <class Rule>
-__global__ void __launch_bounds__(Deep<Rule>::THREADS, 1) deep_pipeline(PipelineArguments pass) {
-  run_strip<Rule, Deep<Rule>>(pass);
-}
-
-template <class Rule>
-__global__ void __launch_bounds__(Shallow<Rule>::THREADS, 1)
-    shallow_pipeline(PipelineArguments pass) {
-  run_strip<Rule, Shallow<Rule>>(pass);
-}
-
-template <class Rule> Plan pipeline_plan(const Launch *job) {
-  return fits<Deep<Rule>>(job->device)
-             ? plan_strips<Deep<Rule>>(FUNCTION(deep_pipeline<Rule>), job)
-             : plan_strips<Shallow<Rule>>(FUNCTION(shallow_pipeline<Rule>), job);
-}
-
-template <class Rule> void pipeline_run(const Launch *job) {
-  Plan plan = pipeline_plan<Rule>(job);
-  auto kernel = (void (*)(PipelineArguments))plan.function;
-  kernel<<<to_dim3(plan.grid), to_dim3(plan.block), plan.shared_bytes, job->stream>>>(
-      {(real *)job->out[0], (real *)job->out[2], (const real *)job->in[0], (const real *)job->in[2],
-       (const real *)job->in[1], job->size, plan.tile.height, job->steps});
+  Strip<Shape>(pass, (real *)aligned_memory).run();
 }

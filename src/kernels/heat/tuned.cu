@@ -7,18 +7,24 @@
 //   step n     n + 4       n + 8              n + 32
 //
 // A strip loses one column a side at each step, so strips overlap.
-// The machinery is in engine/pipeline.cuh.
-#include "kernels/engine/pipeline.cuh"
+// On a small field, a block keeps one tile in registers instead.
+// The machinery is in engine/blocking.cuh.
+#include "kernels/engine/blocking.cuh"
 #include "kernels/heat/heat.h"
 
 struct Heat {
   // A mirrored field stays mirrored, so edges cost nothing per step.
   static constexpr Edge EDGE = Edge::mirror;
   static constexpr int FIELDS = 1;
+  static constexpr bool MAY_BE_UNIFORM = true;
+
+  static __device__ real prepare(real k) {
+    return k;
+  }
 
   static __device__ real update(Stencil s) {
     return diffuse(s.centre, s.around, s.coefficient);
   }
 };
 
-EXPORT_PLANNED_KERNEL(pipeline_plan<Heat>, pipeline_run<Heat>);
+EXPORT_PLANNED_KERNEL(blocking_plan<Heat>, blocking_run<Heat>);

@@ -7,18 +7,25 @@
 //   sweep n    n + 4       n + 8              n + 32
 //
 // A strip loses one column a side at each sweep, so strips overlap.
-// The machinery is in engine/pipeline.cuh.
-#include "kernels/engine/pipeline.cuh"
+// On a small field, a block keeps one tile in registers instead.
+// The machinery is in engine/blocking.cuh.
+#include "kernels/engine/blocking.cuh"
 
 struct Jacobi {
   static constexpr Edge EDGE = Edge::zero;
   static constexpr int FIELDS = 1;
+  static constexpr bool MAY_BE_UNIFORM = false;
+
+  // With b / 4 at hand, a sweep is one fused multiply-add.
+  static __device__ real prepare(real b) {
+    return b / 4;
+  }
 
   // `inside` is 1 in the field's columns and 0 beyond them. The
   // quarter is folded into it, so the edge costs nothing per sweep.
   static __device__ real update(Stencil s) {
-    return (s.coefficient + s.around) * (s.inside / 4);
+    return fma(s.around, s.inside / 4, s.coefficient);
   }
 };
 
-EXPORT_PLANNED_KERNEL(pipeline_plan<Jacobi>, pipeline_run<Jacobi>);
+EXPORT_PLANNED_KERNEL(blocking_plan<Jacobi>, blocking_run<Jacobi>);

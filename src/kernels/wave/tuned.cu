@@ -6,13 +6,19 @@
 //   p and the step before it
 //
 // A strip loses one column a side at each step, so strips overlap.
-// The machinery is in engine/pipeline.cuh.
-#include "kernels/engine/pipeline.cuh"
+// On a small field, a block keeps one tile in registers instead.
+// The machinery is in engine/blocking.cuh.
+#include "kernels/engine/blocking.cuh"
 #include "kernels/wave/wave.h"
 
 struct Wave {
   static constexpr Edge EDGE = Edge::zero;
   static constexpr int FIELDS = 2;
+  static constexpr bool MAY_BE_UNIFORM = true;
+
+  static __device__ real prepare(real c2) {
+    return c2;
+  }
 
   // c2 is 0 beyond the edges, so they cost nothing per step.
   static __device__ real update(Stencil s) {
@@ -20,4 +26,4 @@ struct Wave {
   }
 };
 
-EXPORT_PLANNED_KERNEL(pipeline_plan<Wave>, pipeline_run<Wave>);
+EXPORT_PLANNED_KERNEL(blocking_plan<Wave>, blocking_run<Wave>);

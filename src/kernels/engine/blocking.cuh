@@ -1,0 +1,153 @@
+// The temporal-blocking engine of heat, Jacobi and the wave: its shapes, and the choice among them
+// for a field and a card. docs/engine.md tells the whole story.
+#pragma once
+
+#include "kernels/engine/patches.cuh"
+#include "kernels/engine/pipeline.cuh"
+
+// Each is about as large as 255 registers a thread allow.
+template <class Rule> struct Shapes {
+  static constexpr bool SINGLE = sizeof(real) == 4, WAVE = Rule::FIELDS == 2;
+  using Narrow = Pipeline<Rule, 3, WAVE ? 3 : 4, 1>;
+  // Doubles make a narrow strip mostly halo. This one needs over 200 KiB of shared memory.
+  static constexpr bool HAS_WIDE = !SINGLE && !WAVE;
+  using Wide = Pipeline<Rule, 5, 3, 2>;
+  // The registers that coefficients do not need make the strip wider.
+  using Uniform =
+      Pipeline<Rule, WAVE ? 3 : (SINGLE ? 5 : 7), SINGLE && !WAVE ? 4 : 3, SINGLE ? 1 : 2, true>;
+  using Small = Patches<Rule, SINGLE ? 4 : 3, 16, SINGLE ? 4 : 6, SINGLE ? 16 : 8>;
+  using Large = Patches<Rule, SINGLE ? 4 : 3, 32, (SINGLE ? 8 : 12) - (WAVE ? (SINGLE ? 2 : 4) : 0),
+                        SINGLE ? 16 : 8>;
+};
+
+// Each has a name of its own, so that a profiler, and the compiler's report, can tell them apart.
+#define ENGINE_KERNEL(name, Shape, run)                                                            \
+  template <class Rule>                                                                            \
+  __global__ void __launch_bounds__(Shapes<Rule>::Shape::THREADS, 1) name(Pass pass) {             \
+    run<typename Shapes<Rule>::Shape>(pass);                                                       \
+  }
+
+ENGINE_KERNEL(narrow_pipeline, Narrow, run_pipeline)
+ENGINE_KERNEL(wide_pipeline, Wide, run_pipeline)
+ENGINE_KERNEL(uniform_pipeline, Uniform, run_pipeline)
+ENGINE_KERNEL(small_patches, Small, run_patches)
+ENGINE_KERNEL(large_patches, Large, run_patches)
+
+// Keeps the cheapest plan that it is shown. A cost is the time of one step, counted in the updates
+// that a multiprocessor could make meanwhile. The constants were fitted on an H100.
+class Chooser {
+  static constexpr double LAUNCH = 120000.0 / sizeof(real), BARRIER = 8000.0 / sizeof(real);
+  static constexpr double STEPS_TO_LOAD_A_PATCH = 11, PIPELINE_SLOWNESS = 1.2;
+  static constexpr double DEPTHS_TO_FILL_A_PIPELINE = 2.3;
+  static constexpr int MOST_WAVES = 16, MOST_STEPS = 32, FEWEST_STEPS = 4;
+
+  const Launch *job;
+  double least_cost = INFINITY;
+
+  double waves_of(const Plan &plan) const {
+    return ceil((double)extent_area(plan.grid) / job->device->processors);
+  }
+
+  void consider(Plan plan, double cells_per_block, double cost_per_block) {
+    double cost = waves_of(plan) * cost_per_block + LAUNCH / plan.steps_per_pass;
+    plan.overlap =
+        (double)extent_area(plan.grid) * cells_per_block / (double)extent_area(job->size);
+    if (cost >= least_cost || plan.shared_bytes > job->device->max_shared_per_block ||
+        plan.grid.height > job->device->max_grid.height)
+      return;
+    least_cost = cost;
+    best = plan;
+  }
+
+public:
+  Plan best = {};
+
+  explicit Chooser(const Launch *launch) : job(launch) {}
+
+  // Tall tiles waste least on filling the pipeline, but there must be enough of them to go round,
+  // in waves that are nearly full.
+  template <class Shape> void try_pipeline(Function function) {
+    Extent size = job->size;
+    if (size.width < Shape::VALID || size.height <= Shape::DEPTH) return;
+    int strips = ceil_div(size.width, Shape::VALID);
+    for (int waves = 1; waves <= MOST_WAVES; waves++) {
+      int rows = ceil_div(size.height, max_int(1, waves * job->device->processors / strips));
+      Plan plan = plan_tiles(function, size, {Shape::THREADS, 1}, {Shape::VALID, rows});
+      plan.shared_bytes = Shape::SHARED_BYTES;
+      plan.steps_per_pass = plan.least_steps = Shape::DEPTH;
+      consider(plan, (double)Shape::WIDTH * (rows + Shape::DEPTH + Shape::STEPS),
+               PIPELINE_SLOWNESS * (Shape::UNIFORM ? 0.85 : 1) * Shape::WIDTH *
+                   (rows + DEPTHS_TO_FILL_A_PIPELINE * Shape::DEPTH));
+    }
+  }
+
+  // More steps a pass mean fewer launches and loads, and more halo.
+  template <class Shape> void try_patches(Function function) {
+    constexpr int AREA = Shape::WIDTH * Shape::HEIGHT;
+    bool mirrors = Shape::Rule::EDGE == Edge::mirror;
+    int most = mirrors ? min_int(job->size.width, job->size.height) - 1 : MOST_STEPS;
+    for (int wanted = FEWEST_STEPS; wanted <= MOST_STEPS && 2 * wanted < Shape::HEIGHT;
+         wanted += FEWEST_STEPS) {
+      int steps = clamp_int(most, 1, wanted);
+      Plan plan = plan_tiles(function, job->size, {Shape::THREADS, 1},
+                             {Shape::WIDTH - 2 * steps, Shape::HEIGHT - 2 * steps});
+      plan.shared_bytes = sizeof(typename Shape::Borders);
+      // The next pass would start early on whichever multiprocessors are idle, several blocks to
+      // each, unless a block asks for so much that no second one fits.
+      size_t over_half = job->device->shared_per_processor / 2;
+      if (waves_of(plan) == 1 && job->device->architecture >= 90 &&
+          over_half <= job->device->max_shared_per_block && over_half > plan.shared_bytes)
+        plan.shared_bytes = over_half;
+      plan.steps_per_pass = steps;
+      consider(plan, AREA, BARRIER + AREA * (1 + STEPS_TO_LOAD_A_PATCH / steps));
+    }
+  }
+};
+
+template <class Rule> Plan blocking_plan(const Launch *job) {
+  using All = Shapes<Rule>;
+  Chooser chooser(job);
+  chooser.try_patches<typename All::Small>(FUNCTION(small_patches<Rule>));
+  chooser.try_patches<typename All::Large>(FUNCTION(large_patches<Rule>));
+  chooser.try_pipeline<typename All::Narrow>(FUNCTION(narrow_pipeline<Rule>));
+  if constexpr (All::HAS_WIDE)
+    chooser.try_pipeline<typename All::Wide>(FUNCTION(wide_pipeline<Rule>));
+  if constexpr (Rule::MAY_BE_UNIFORM)
+    if (job->uniform) chooser.try_pipeline<typename All::Uniform>(FUNCTION(uniform_pipeline<Rule>));
+  return chooser.best;
+}
+
+// CUDA 12.3 is the first to keep an early start in a graph. Code that was compiled for an older
+// card does not wait for the last pass, and so must not start early.
+inline bool launch_early(void (*kernel)(Pass), const Plan &plan, const Launch *job, Pass pass) {
+#if CUDART_VERSION >= 12030
+  bool waits = false;
+  for (int built : {__CUDA_ARCH_LIST__})
+    waits |= built >= 900 && built / 10 == job->device->architecture;
+  if (!job->follows_pass || !waits || job->device->driver_version < 12030) return false;
+  cudaLaunchAttribute early = {};
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early.val.programmaticStreamSerializationAllowed = 1;
+  cudaLaunchConfig_t config = {
+      to_dim3(plan.grid), to_dim3(plan.block), plan.shared_bytes, job->stream, &early, 1};
+  (void)cudaLaunchKernelEx(&config, kernel, pass); // The device collects any error.
+  return true;
+#else
+  return false;
+#endif
+}
+
+template <class Rule> void blocking_run(const Launch *job) {
+  Plan plan = blocking_plan<Rule>(job);
+  auto kernel = (void (*)(Pass))plan.function;
+  Pass pass = {(real *)job->out[0],
+               (real *)job->out[2],
+               (const real *)job->in[0],
+               (const real *)job->in[2],
+               (const real *)job->in[1],
+               job->size,
+               plan.tile,
+               job->steps};
+  if (!launch_early(kernel, plan, job, pass))
+    kernel<<<to_dim3(plan.grid), to_dim3(plan.block), plan.shared_bytes, job->stream>>>(pass);
+}

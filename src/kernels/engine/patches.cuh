@@ -1,0 +1,117 @@
+// Temporal blocking for small fields, where a pipeline would never fill, and for cards with little
+// shared memory. A block keeps a whole tile in registers, a patch in each thread, for all the steps
+// of a pass.
+//
+//        lanes ->
+//   band 0  [4 x 8][4 x 8] ... [4 x 8]    sideways, cells pass by shuffles
+//   band 1  [4 x 8][4 x 8] ... [4 x 8]    up and down, through shared memory
+//
+// Each step spoils one more cell at every border, so the halo is as wide as the pass is long.
+#pragma once
+
+#include "kernels/engine/stencil.cuh"
+
+template <class Scheme, int LANE_CELLS, int BAND_LANES, int BAND_ROWS, int BAND_COUNT>
+struct Patches {
+  using Rule = Scheme;
+  static constexpr int CELLS = LANE_CELLS, LANES = BAND_LANES, ROWS = BAND_ROWS, BANDS = BAND_COUNT;
+  static constexpr int THREADS = LANES * BANDS, WIDTH = CELLS * LANES, HEIGHT = ROWS * BANDS;
+
+  // Every band's first and last row, twice, so that one barrier a step is enough.
+  struct Borders {
+    Cells<CELLS> first[2][BANDS][LANES], last[2][BANDS][LANES];
+  };
+};
+
+template <class Shape> class Patch {
+  using Rule = typename Shape::Rule;
+  using Row = Cells<Shape::CELLS>;
+  static constexpr int CELLS = Shape::CELLS, ROWS = Shape::ROWS;
+
+  const Pass &pass;
+  typename Shape::Borders &borders;
+  int lane = (int)threadIdx.x % Shape::LANES, band = (int)threadIdx.x / Shape::LANES;
+  int halo = (Shape::WIDTH - pass.tile.width) / 2;
+  int tile_left = (int)blockIdx.x * pass.tile.width, tile_top = (int)blockIdx.y * pass.tile.height;
+  int left = tile_left - halo + lane * CELLS, top = tile_top - halo + band * ROWS;
+  Row now[ROWS], before[ROWS] = {}, coefficient[ROWS];
+
+  __device__ void load(Row (&rows)[ROWS], const real *field) const {
+    int w = pass.size.width, h = pass.size.height;
+#pragma unroll
+    for (int r = 0; r < ROWS; r++) {
+      const real *row = field + at(0, mirrored(top + r, h), w);
+#pragma unroll
+      for (int x = 0; x < CELLS; x++) {
+        bool exists = has_value<Rule::EDGE>(top + r, h) && has_value<Rule::EDGE>(left + x, w);
+        rows[r].at[x] = exists ? row[mirrored(left + x, w)] : 0;
+      }
+    }
+  }
+
+  __device__ void store(real *field, const Row (&rows)[ROWS]) const {
+    int right = min(tile_left + pass.tile.width, pass.size.width);
+    int bottom = min(tile_top + pass.tile.height, pass.size.height);
+    bool aligned = CELLS % PACK == 0 && pass.size.width % PACK == 0 && halo % PACK == 0;
+    bool whole = aligned && left >= tile_left && left + CELLS <= right;
+#pragma unroll
+    for (int r = 0; r < ROWS; r++) {
+      bool is_own = top + r >= tile_top && top + r < bottom;
+      real *to = field + at(left, top + r, pass.size.width);
+      if (is_own && whole) *(Row *)to = rows[r];
+#pragma unroll
+      for (int x = 0; x < CELLS; x++)
+        if (is_own && !whole && left + x >= tile_left && left + x < right) to[x] = rows[r].at[x];
+    }
+  }
+
+  __device__ void take_step(int side, const Row &inside) {
+    Row west_north = west_of(now[0]);
+    __syncthreads(); // Every band has offered its borders.
+    Row north = borders.last[side][max(band - 1, 0)][lane];
+    Row south = borders.first[side][min(band + 1, Shape::BANDS - 1)][lane];
+#pragma unroll
+    for (int x = 0; x < CELLS; x++)
+      west_north.at[x] += north.at[x];
+#pragma unroll
+    for (int r = 0; r < ROWS; r++) {
+      Row next = step_row<Rule>(now[r], r + 1 < ROWS ? now[r + 1] : south, west_north,
+                                coefficient[r], before[r], inside);
+      if (Rule::FIELDS == 2) before[r] = now[r];
+      if (has_value<Rule::EDGE>(top + r, pass.size.height)) now[r] = next;
+    }
+    offer_borders(1 - side);
+  }
+
+  __device__ void offer_borders(int side) {
+    borders.first[side][band][lane] = now[0];
+    borders.last[side][band][lane] = now[ROWS - 1];
+  }
+
+public:
+  __device__ Patch(const Pass &arguments, typename Shape::Borders &shared)
+      : pass(arguments), borders(shared) {}
+
+  __device__ void run() {
+    let_next_pass_start();
+    load(coefficient, pass.coefficient);
+    wait_for_last_pass();
+    load(now, pass.field);
+    if (Rule::FIELDS == 2) load(before, pass.before);
+#pragma unroll
+    for (int r = 0; r < ROWS; r++)
+      coefficient[r] = prepared<Rule>(coefficient[r]);
+    Row inside = columns_inside<CELLS>(left, pass.size.width);
+    offer_borders(0);
+#pragma unroll 1
+    for (int step = 0; step < pass.steps; step++)
+      take_step(step % 2, inside);
+    store(pass.next, now);
+    if (Rule::FIELDS == 2) store(pass.next_before, before);
+  }
+};
+
+template <class Shape> __device__ void run_patches(const Pass &pass) {
+  extern __shared__ float4 aligned_memory[];
+  Patch<Shape>(pass, *(typename Shape::Borders *)aligned_memory).run();
+}

@@ -1,0 +1,97 @@
+// What both forms of temporal blocking share: a scheme's Rule, its edges, and the update of one row
+// by the lanes that hold it.
+//
+// A Rule gives its EDGE, the number of FIELDS in its state, whether it MAY_BE_UNIFORM,
+// `prepare(coefficient)`, which is applied once as a coefficient is loaded, and `update(Stencil)`.
+#pragma once
+
+#include "kernels/kernel.cuh"
+
+enum class Edge { mirror, zero };
+
+struct Stencil {
+  real centre, around, coefficient;
+  real before; // The centre one step earlier, if there are two FIELDS.
+  real inside; // 1 in the field's columns and 0 beyond them.
+};
+
+struct Pass {
+  real *next, *next_before;
+  const real *field, *before, *coefficient;
+  Extent size, tile; // A block stores one tile.
+  int steps;
+};
+
+template <Edge EDGE> __device__ bool has_value(int i, int n) {
+  return EDGE == Edge::mirror || (unsigned)i < (unsigned)n;
+}
+
+// The cell that stands for index `i` of a side of `n` cells, up to n - 1 cells beyond either end.
+// A mirrored field stays mirrored as it is stepped, so that edge needs no care after loading.
+inline __device__ int mirrored(int i, int n) {
+  return max(min(abs(i), 2 * (n - 1) - abs(i)), 0);
+}
+
+// One lane's neighbouring cells of a row.
+template <int COUNT> struct alignas(COUNT % PACK ? sizeof(real) : sizeof(Pack)) Cells {
+  real at[COUNT];
+};
+
+// Each cell's western neighbour. A row's first cell has none, and is spoilt.
+template <int COUNT> __device__ Cells<COUNT> west_of(const Cells<COUNT> &row) {
+  Cells<COUNT> west = {{__shfl_up_sync(~0U, row.at[COUNT - 1], 1)}};
+#pragma unroll
+  for (int x = 1; x < COUNT; x++)
+    west.at[x] = row.at[x - 1];
+  return west;
+}
+
+// The row one step later. One cell's east + south is the west + north of the next cell along the
+// diagonal, so handing those sums to the row below saves one addition in five.
+//
+//       A  e        .  n
+//       s  .        w  B
+template <class Rule, int COUNT>
+__device__ Cells<COUNT> step_row(const Cells<COUNT> &row, const Cells<COUNT> &south,
+                                 Cells<COUNT> &west_north, const Cells<COUNT> &coefficient,
+                                 const Cells<COUNT> &before, const Cells<COUNT> &inside) {
+  real east = __shfl_down_sync(~0U, row.at[0], 1);
+  Cells<COUNT> east_south, next;
+#pragma unroll
+  for (int x = 0; x < COUNT; x++) {
+    east_south.at[x] = (x + 1 < COUNT ? row.at[x + 1] : east) + south.at[x];
+    next.at[x] = Rule::update({row.at[x], west_north.at[x] + east_south.at[x], coefficient.at[x],
+                               before.at[x], inside.at[x]});
+  }
+  west_north = west_of(east_south);
+  return next;
+}
+
+template <int COUNT> __device__ Cells<COUNT> columns_inside(int first, int width) {
+  Cells<COUNT> inside;
+#pragma unroll
+  for (int x = 0; x < COUNT; x++)
+    inside.at[x] = (unsigned)(first + x) < (unsigned)width;
+  return inside;
+}
+
+template <class Rule, int COUNT> __device__ Cells<COUNT> prepared(Cells<COUNT> coefficient) {
+#pragma unroll
+  for (int x = 0; x < COUNT; x++)
+    coefficient.at[x] = Rule::prepare(coefficient.at[x]);
+  return coefficient;
+}
+
+// From sm_90 on, a pass may start while the one before it is finishing. Until it has waited, it
+// may read only the coefficients, which no pass writes.
+inline __device__ void let_next_pass_start() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+inline __device__ void wait_for_last_pass() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
