@@ -114,6 +114,33 @@ static void a_picture_survives_an_odd_width(void **state) {
   image_release(&read);
 }
 
+static void every_cell_gets_the_colour_of_its_place_on_the_scale(void **state) {
+  enum { WIDTH = 1031, HEIGHT = 2, CELLS = WIDTH * HEIGHT };
+  const char *path = ((Scratch *)*state)->file.text;
+  const ColourScale scale = {COLOURS_EMBER, -3, 1021};
+  const double odd[] = {NAN, INFINITY, -INFINITY, 3e38, -3e38};
+  ColourMap map;
+  colour_map_build(scale.map, &map);
+  for (ElementType type = ELEMENT_F32; type <= ELEMENT_I64; type++) {
+    Array field;
+    Image read = {0};
+    Error error;
+    MUST(array_create(&field, type, (Extent){WIDTH, HEIGHT}, &error));
+    for (size_t i = 0; i < CELLS; i++)
+      element_store(field.values, type, i,
+                    i < COUNT_OF(odd) && type != ELEMENT_I64 ? odd[i] : (double)(i % 1100) - 20);
+    MUST(field_write_png(path, &field, scale, NULL, &error) && image_read_png(path, &read, &error));
+    for (size_t i = 0; i < CELLS; i++) {
+      double value = element_load(field.values, type, i);
+      uint32_t expected =
+          isfinite(value) ? map.rgb[(int)clamp((value + 3) / 4, 0, 255)] : COLOUR_NOT_FINITE;
+      assert_int_equal(read.pixels[i] & 0xffffff, expected);
+    }
+    image_release(&read);
+    array_release(&field);
+  }
+}
+
 static void only_a_runs_own_names_are_frames(void **state) {
   static const char *const others[] = {"1.png",      "00001.PNG", "00001.png.bak",
                                        "000001.png", "notes.npy", "-0001.png"};
@@ -135,6 +162,8 @@ int main(void) {
                                       remove_scratch),
       cmocka_unit_test_setup_teardown(a_line_of_integers_is_stored_with_one_dimension, make_scratch,
                                       remove_scratch),
+      cmocka_unit_test_setup_teardown(every_cell_gets_the_colour_of_its_place_on_the_scale,
+                                      make_scratch, remove_scratch),
       cmocka_unit_test(only_a_runs_own_names_are_frames),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

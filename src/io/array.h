@@ -25,6 +25,9 @@ static inline long double array_at(const Array *array, size_t i) {
   }
 }
 
+// Converts `count` values from `first` on, many times faster than array_at would.
+void array_copy_doubles(const Array *array, size_t first, size_t count, double *to);
+
 bool array_create(Array *array, ElementType type, Extent size, Error *error);
 void array_release(Array *array);
 

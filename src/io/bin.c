@@ -9,10 +9,9 @@ static bool write_doubles(FILE *stream, const void *content) {
   if (array->type == ELEMENT_F64)
     return fwrite(array->values, sizeof(double), count, stream) == count;
   double chunk[4096];
-  for (size_t done = 0; done < count;) {
-    size_t filled = 0;
-    while (filled < COUNT_OF(chunk) && done < count)
-      chunk[filled++] = (double)array_at(array, done++);
+  for (size_t done = 0; done < count; done += COUNT_OF(chunk)) {
+    size_t filled = (size_t)min_int64((int64_t)(count - done), COUNT_OF(chunk));
+    array_copy_doubles(array, done, filled, chunk);
     if (fwrite(chunk, sizeof(double), filled, stream) != filled) return false;
   }
   return true;

@@ -2,12 +2,15 @@
 
 #include <png.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/os.h"
 #include "io/file.h"
 
 // Deflate cannot pack more than this many bytes into one, and a pixel is at least a bit.
 enum { MOST_PIXELS_PER_BYTE = 1032 * 8 };
+
+enum { PIECE_PIXELS = 512 };
 
 typedef struct RowSource {
   Extent size;
@@ -32,12 +35,35 @@ void image_release(Image *image) {
   *image = (Image){0};
 }
 
-static uint32_t source_pixel(const RowSource *source, size_t i) {
-  if (source->image) return source->image->pixels[i];
-  double value = (double)array_at(source->field, i);
-  double share = (value - source->scale.low) / (source->scale.high - source->scale.low);
-  // Clamped while still a double, so that a huge finite value is not taken for infinity.
-  return colour_at(&source->map, (float)(value - value == 0 ? clamp(share, 0, 1) : value));
+// The arithmetic has a loop to itself, which the compiler can vectorise; the look-up it cannot.
+static void colour_cells(const RowSource *source, size_t first, int count, uint32_t *pixels) {
+  double values[PIECE_PIXELS];
+  float shares[PIECE_PIXELS];
+  array_copy_doubles(source->field, first, (size_t)count, values);
+  double low = source->scale.low, range = source->scale.high - low;
+  for (int i = 0; i < count; i++) {
+    // Clamped while still a double, so that a huge finite value is not taken for infinity.
+    double share = clamp((values[i] - low) / range, 0, 1);
+    double nan_unless_finite = values[i] - values[i];
+    shares[i] = (float)(share + nan_unless_finite);
+  }
+  for (int i = 0; i < count; i++)
+    pixels[i] = colour_at(&source->map, shares[i]);
+}
+
+// The row has a byte to spare, so that each pixel is stored as one word.
+static void fill_row(const RowSource *source, int y, png_bytep row) {
+  for (int x = 0; x < source->size.width; x += PIECE_PIXELS) {
+    int count = min_int(source->size.width - x, PIECE_PIXELS);
+    size_t first = extent_index(source->size, x, y);
+    uint32_t coloured[PIECE_PIXELS];
+    if (!source->image) colour_cells(source, first, count, coloured);
+    const uint32_t *pixels = source->image ? source->image->pixels + first : coloured;
+    for (int i = 0; i < count; i++, row += 3) {
+      uint32_t red_first = __builtin_bswap32(pixels[i] << 8);
+      memcpy(row, &red_first, sizeof red_first);
+    }
+  }
 }
 
 static void write_rows(png_structp png, png_infop info, const RowSource *source, png_bytep row) {
@@ -54,13 +80,7 @@ static void write_rows(png_structp png, png_infop info, const RowSource *source,
   if (text.text) png_set_text(png, info, &text, 1);
   png_write_info(png, info);
   for (int y = 0; y < source->size.height; y++) {
-    png_bytep byte = row;
-    for (int x = 0; x < source->size.width; x++) {
-      uint32_t pixel = source_pixel(source, extent_index(source->size, x, y));
-      *byte++ = (png_byte)(pixel >> 16);
-      *byte++ = (png_byte)(pixel >> 8);
-      *byte++ = (png_byte)pixel;
-    }
+    fill_row(source, y, row);
     png_write_row(png, row);
   }
   png_write_end(png, info);
@@ -83,7 +103,7 @@ static bool write_png(FILE *stream, const void *content) {
   const RowSource *source = content;
   png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, stop_silently, NULL);
   png_infop info = png ? png_create_info_struct(png) : NULL;
-  png_bytep row = malloc((size_t)source->size.width * 3);
+  png_bytep row = malloc((size_t)source->size.width * 3 + 1);
   if (info) png_init_io(png, stream);
   bool ok = info && row && try_write_rows(png, info, source, row);
   free(row);
