@@ -22,6 +22,7 @@ endfunction()
 
 add_c_test(base)
 add_c_test(io)
+add_c_test(write_queue)
 add_c_test(model)
 add_c_test(kernels cpu emulate cuda)
 add_c_test(answers cpu emulate cuda)

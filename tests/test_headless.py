@@ -1,13 +1,19 @@
 """Frames and run.json, read back with NumPy and Pillow."""
 
+import json
 import os
 import pty
 import resource
 import signal
 import subprocess
+from pathlib import Path
 
 import numpy as np
-from harness import DEVICE, ON_GPU, Case, command, main
+from harness import DEVICE, ON_GPU, PROGRAM, Case, command, main
+
+
+def limit_files():
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
 
 
 class Frames(Case):
@@ -34,6 +40,23 @@ class Frames(Case):
             self.assertEqual((self.here / f"a b/c/{index:05}.bin").read_bytes(), field.tobytes())
         brightness = self.picture("a b/c/00000.png").sum(axis=2)
         self.assertGreater(np.corrcoef(brightness.ravel(), wave.ravel())[0, 1], 0.95)
+
+    def test_frames_that_queue_up_keep_their_own_steps(self):
+        line = "heat --scene uniform --size 200 --precision f64 --steps 61 --steps-per-frame 2"
+        self.headless(f"{line} --out all")
+        one_core = {min(os.sched_getaffinity(0))}
+        self.headless(f"{line} --out one", preexec_fn=lambda: os.sched_setaffinity(0, one_core))
+        record, steps = self.record("all"), [*range(0, 61, 2), 61]
+        self.assertEqual(record["frames"], [{"index": i, "step": s} for i, s in enumerate(steps)])
+        self.assertGreater(min(record["setup_seconds"], record["wall_seconds"]), 0)
+        factor = 1 - 0.2 * (4 - 2 * np.cos(4 * np.pi / 199) - 2 * np.cos(3 * np.pi / 199))
+        for index, step in enumerate(steps):
+            corner = self.field(f"all/{index:05}.npy")[0, 0]
+            self.assertAlmostEqual(corner, 30 + 30 * factor**step, delta=1e-10)
+            first, second = (self.here / run / f"{index:05}.png" for run in ("all", "one"))
+            self.assertEqual(first.read_bytes(), second.read_bytes())
+        text = (self.here / "all/run.json").read_text()
+        self.assertIn(json.dumps({"frames": record["frames"]}, indent=2)[1:-2], text)
 
     def test_defaults(self):
         self.headless("pulse --steps 100 --out p")
@@ -106,6 +129,17 @@ class NothingIsLost(Case):
             elif name != "run.json":
                 self.assertEqual(self.picture(f"{folder}/{name}").shape[:2], shape)
 
+    def start_endless(self, line):
+        running = subprocess.Popen(
+            command(f"{line} --steps 999999999999 --headless --device {DEVICE}"),
+            cwd=self.here,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        self.addCleanup(running.communicate)
+        self.addCleanup(running.kill)
+        return running
+
     def test_an_earlier_run_needs_force_and_other_files_survive_it(self):
         self.headless("heat --size 16 --steps 5 --steps-per-frame 1 --out r")
         (self.here / "r/20241225.png").write_text("mine")
@@ -143,12 +177,51 @@ class NothingIsLost(Case):
             self.assertEqual(len(self.names(stop.name)), 2 * len(frames) + 1)
 
     def test_a_write_that_fails_leaves_whole_files(self):
-        def limit_files():
-            resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
-
         done = self.headless("heat --size 200 --steps 5 --out r", 3, preexec_fn=limit_files)
         self.assertIn("00000.npy", done.stderr)
         self.assert_only_whole_files("r", (200, 200))
+
+    def test_a_failed_write_does_not_wait_for_the_next_frame(self):
+        line = "heat --size 200 --steps 999999999999 --out r"
+        self.assertIn("00000.npy", self.headless(line, 3, preexec_fn=limit_files).stderr)
+        self.assertEqual(self.record("r")["frames"], [])
+
+    def test_the_list_of_frames_ends_before_a_failed_one(self):
+        running = self.start_endless("heat --size 64 --steps-per-frame 200 --out r")
+        self.wait_for((self.here / "r/00000.npy").exists, "a frame")
+        running.send_signal(signal.SIGSTOP)
+        os.waitpid(running.pid, os.WUNTRACED)
+        blocked = max(int(name[:5]) for name in self.names("r") if name[0].isdigit()) + 100
+        (self.here / f"r/{blocked:05}.npy").mkdir()
+        running.send_signal(signal.SIGCONT)
+        self.assertIn(f"{blocked:05}.npy", running.communicate(timeout=60)[1])
+        self.assertEqual(running.returncode, 3)
+        self.assertEqual(len(self.record("r")["frames"]), blocked)
+        (self.here / f"r/{blocked:05}.npy").rmdir()
+        self.assert_only_whole_files("r", (64, 64))
+
+    def test_a_killed_run_lists_only_frames_that_are_there(self):
+        running = self.start_endless("heat --size 200 --steps-per-frame 100 --out r")
+        self.wait_for((self.here / "r/run.json").exists, "the record")
+        self.wait_for(lambda: self.record("r")["frames"], "frames in the record")
+        running.kill()
+        running.wait()
+        listed = [
+            f"{f['index']:05}.{e}" for f in self.record("r")["frames"] for e in ("png", "npy")
+        ]
+        self.assertLessEqual(set(listed), set(self.names("r")))
+
+    def test_memory_does_not_grow_with_the_frames(self):
+        def resident_kib_at(frame):
+            self.wait_for((self.here / f"r/{frame:05}.bin").exists, f"frame {frame}")
+            status = Path(f"/proc/{running.pid}/status").read_text()
+            return int(status.split("VmRSS:")[1].split()[0])
+
+        if b"__asan_init" in Path(PROGRAM).read_bytes():
+            self.skipTest("AddressSanitizer holds on to freed memory")
+        running = self.start_endless("heat --size 16 --steps-per-frame 1 --format bin --out r")
+        early = resident_kib_at(1_000)
+        self.assertLess(resident_kib_at(11_000) - early, 2048)
 
     def test_a_missing_device_is_an_error_unless_it_was_left_open(self):
         hidden = {**os.environ, "CUDA_VISIBLE_DEVICES": "-1"}

@@ -1,6 +1,7 @@
 #include "base/os.h"
 
 #include <limits.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -98,6 +99,12 @@ void cpu_model_name(char *name, size_t size) {
 size_t cpu_cache_bytes(void) {
   const char *caches = "/sys/devices/system/cpu/cpu0/cache";
   return 1024 * read_count(caches, "index3/size", "", read_count(caches, "index2/size", "", 0));
+}
+
+int cpu_count(void) {
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+  return max_int((int)sysconf(_SC_NPROCESSORS_ONLN), 1);
 }
 
 static void mask_interrupts(int how) {

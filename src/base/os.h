@@ -17,6 +17,7 @@ bool require_memory(const char *what, double needed, size_t available, const cha
 
 void cpu_model_name(char *name, size_t size);
 size_t cpu_cache_bytes(void); // The last level; 0 if unknown.
+int cpu_count(void);          // Those that this thread may run on.
 
 // Holds back Ctrl-C and its kin so that a run can stop between files. Call it before any thread
 // starts, since threads inherit the setting.

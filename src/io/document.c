@@ -54,10 +54,62 @@ json_t *document_append(json_t *array, json_t *item) {
   return NULL;
 }
 
+// Fifteen digits give back a typed 0.2 as 0.2.
+enum { INDENT = 2, STYLE = JSON_INDENT(INDENT) | JSON_REAL_PRECISION(15) };
+
 static bool write_json(FILE *stream, const void *document) {
-  // Fifteen digits give back a typed 0.2 as 0.2.
-  return json_dumpf(document, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) == 0 &&
-         fputc('\n', stream) != EOF;
+  return json_dumpf(document, stream, STYLE) == 0 && fputc('\n', stream) != EOF;
+}
+
+static bool start_line(FILE *stream, const char *after, int depth) {
+  return fprintf(stream, "%s\n%*s", after, depth * INDENT, "") > 0;
+}
+
+// As jansson would write the value inside `depth` others.
+static bool write_nested(FILE *stream, const json_t *value, int depth) {
+  char *text = json_dumps(value, STYLE | JSON_ENCODE_ANY), *rest = text;
+  bool ok = text;
+  while (ok && rest) {
+    const char *line = strsep(&rest, "\n");
+    ok = rest ? start_line(stream, line, depth) : fputs(line, stream) != EOF;
+  }
+  free(text);
+  return ok;
+}
+
+static bool write_list(FILE *stream, const DocumentList *list) {
+  if (list->count == 0) return fputs("[]", stream) != EOF;
+  bool ok = true;
+  for (int64_t i = 0; ok && i < list->count; i++) {
+    json_t *item = list->item(list->source, i);
+    ok = item && start_line(stream, i ? "," : "[", 2) && write_nested(stream, item, 2);
+    json_decref(item);
+  }
+  return ok && start_line(stream, "", 1) && fputc(']', stream) != EOF;
+}
+
+typedef struct ListedDocument {
+  json_t *document;
+  DocumentList list;
+} ListedDocument;
+
+static bool write_listed(FILE *stream, const void *content) {
+  const ListedDocument *listed = content;
+  const char *key, *separator = "{";
+  json_t *value;
+  json_object_foreach(listed->document, key, value) {
+    bool is_list = strcmp(key, listed->list.key) == 0;
+    if (!start_line(stream, separator, 1) || fprintf(stream, "\"%s\": ", key) < 0 ||
+        !(is_list ? write_list(stream, &listed->list) : write_nested(stream, value, 1)))
+      return false;
+    separator = ",";
+  }
+  return fputs("\n}\n", stream) != EOF;
+}
+
+static bool print(FileWriter *writer, const void *content, Error *error) {
+  return writer(stdout, content) ||
+         FAIL(error, STATUS_FAILURE, "cannot write to standard output: %s", strerror(errno));
 }
 
 bool document_write(const char *path, const json_t *document, Error *error) {
@@ -65,9 +117,17 @@ bool document_write(const char *path, const json_t *document, Error *error) {
 }
 
 bool document_print(const json_t *document, Error *error) {
+  return document ? print(write_json, document, error) : FAIL_NO_MEMORY(error);
+}
+
+bool document_write_with(const char *path, json_t *document, DocumentList list, Error *error) {
   if (!document) return FAIL_NO_MEMORY(error);
-  if (write_json(stdout, document)) return true;
-  return FAIL(error, STATUS_FAILURE, "cannot write to standard output: %s", strerror(errno));
+  return file_write(path, write_listed, &(ListedDocument){document, list}, error);
+}
+
+bool document_print_with(json_t *document, DocumentList list, Error *error) {
+  if (!document) return FAIL_NO_MEMORY(error);
+  return print(write_listed, &(ListedDocument){document, list}, error);
 }
 
 json_t *document_read(const char *path, Error *error) {

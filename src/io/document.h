@@ -25,5 +25,16 @@ json_t *document_append(json_t *array, json_t *item); // Likewise.
 bool document_write(const char *path, const json_t *document, Error *error);
 bool document_print(const json_t *document, Error *error);
 
+// A list too long to be held as JSON. Its items are made one at a time, as they are written.
+typedef struct DocumentList {
+  const char *key; // The document's own value there only marks the place.
+  int64_t count;
+  json_t *(*item)(const void *source, int64_t index);
+  const void *source;
+} DocumentList;
+
+bool document_write_with(const char *path, json_t *document, DocumentList list, Error *error);
+bool document_print_with(json_t *document, DocumentList list, Error *error);
+
 // Refuses a document of a newer format than this program knows.
 json_t *document_read(const char *path, Error *error);

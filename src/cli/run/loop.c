@@ -113,7 +113,8 @@ static bool take_turn(Session *session, Loop *loop, Error *error) {
   if (!headless && !session_take_input(session, error)) return false;
   if (!loop->frame_open && !open_frame(session, loop, error)) return false;
   frame_clock_charge(clock, PHASE_OTHER);
-  if (!step_and_draw(session, loop, error)) return false;
+  if (!step_and_draw(session, loop, error) || !recorder_attend(session->recorder, error))
+    return false;
   if (headless) show_progress(session, loop);
   frame_clock_charge(clock, PHASE_OTHER);
   // Without a monitor to wait for, the loop would spin.

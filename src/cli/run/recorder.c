@@ -9,15 +9,23 @@
 #include <unistd.h>
 
 #include "base/os.h"
+#include "cli/run/frame_list.h"
+#include "cli/run/snapshot.h"
 #include "io/file.h"
+#include "io/write_queue.h"
 #include "measure/describe.h"
+
+#define MOST_QUEUED_BYTES (256 << 20)
 
 struct Recorder {
   const RunRequest *request;
   json_t *document;
-  Array field;
+  FrameList frames;  // Those still in the queue too.
+  WriteQueue *queue; // NULL without a folder.
+  size_t snapshot_bytes;
   int lock;         // The folder, held open so that a second run cannot mix its frames in.
   double next_save; // Of run.json, so that even a killed run lists most of its frames.
+  int64_t frames_saved;
 };
 
 typedef struct EarlierRun {
@@ -73,12 +81,15 @@ static bool remove_earlier_frame(const char *name, void *context, Error *error) 
           FAIL(error, STATUS_FAILURE, "cannot remove '%s': %s", path.text, strerror(errno)));
 }
 
+// The wait grows with the list, so that saving it never takes more than 2% of a run.
 static bool save_document(Recorder *recorder, Error *error) {
   Path path;
   double start = clock_seconds();
+  recorder->frames_saved = recorder_frames(recorder);
+  DocumentList frames = frame_list_first(&recorder->frames, recorder->frames_saved);
   bool ok = !recorder->request->folder ||
             (path_join(&path, recorder->request->folder, RUN_RECORD_NAME, error) &&
-             document_write(path.text, recorder->document, error));
+             document_write_with(path.text, recorder->document, frames, error));
   double end = clock_seconds();
   recorder->next_save = end + fmax(1, 50 * (end - start));
   return ok;
@@ -99,15 +110,26 @@ static bool claim_folder(Recorder *recorder, Error *error) {
          folder_visit(folder, remove_earlier_frame, &earlier, error);
 }
 
-static bool fit_field(Recorder *recorder, const Sim *sim, Error *error) {
-  Array *field = &recorder->field;
-  ElementType type = buffer_type(sim_settings(sim), 0);
-  if (!field->values || field->type != type || !extent_equal(field->size, sim_field_size(sim))) {
-    array_release(field);
-    if (!array_create(field, type, sim_field_size(sim), error)) return false;
+// The system would grant more memory than it has, so each new size is checked, with the snapshots
+// of the old one out of the way.
+static void *reserve_snapshot(Recorder *recorder, const Sim *sim, const Image *window,
+                              Error *error) {
+  size_t bytes = snapshot_bytes(recorder->request, sim, window);
+  if (bytes != recorder->snapshot_bytes) {
+    if (!write_queue_drain(recorder->queue, error)) return NULL;
+    char what[64];
+    TEXT_SET(what, "a copy of a %s field", format_extent(sim_field_size(sim)).text);
+    double growth = (double)bytes - (double)recorder->snapshot_bytes;
+    if (!require_memory(what, growth, host_memory_available(), "this machine", error)) return NULL;
+    recorder->snapshot_bytes = bytes;
   }
-  field->is_line = sim_settings(sim)->demo->is_line;
-  return true;
+  return write_queue_reserve(recorder->queue, bytes, error);
+}
+
+static bool start_queue(Recorder *recorder, const Sim *sim, Error *error) {
+  size_t most_bytes = (size_t)fmin(MOST_QUEUED_BYTES, (double)host_memory_available() / 4);
+  recorder->queue = write_queue_create(snapshot_write, cpu_count(), most_bytes, error);
+  return recorder->queue && reserve_snapshot(recorder, sim, NULL, error);
 }
 
 static json_t *describe_request(const RunRequest *request) {
@@ -131,7 +153,7 @@ Recorder *recorder_create(const RunRequest *request, json_t *about, const Sim *s
   recorder->lock = -1;
   recorder->document = document_merge(about, describe_request(request));
   if ((recorder->document || FAIL_NO_MEMORY(error)) &&
-      (!request->folder || (fit_field(recorder, sim, error) && claim_folder(recorder, error))))
+      (!request->folder || (start_queue(recorder, sim, error) && claim_folder(recorder, error))))
     return recorder;
   recorder_destroy(recorder);
   return NULL;
@@ -139,25 +161,11 @@ Recorder *recorder_create(const RunRequest *request, json_t *about, const Sim *s
 
 void recorder_destroy(Recorder *recorder) {
   if (!recorder) return;
+  write_queue_destroy(recorder->queue);
   if (recorder->lock >= 0) close(recorder->lock);
-  array_release(&recorder->field);
+  frame_list_release(&recorder->frames);
   json_decref(recorder->document);
   free(recorder);
-}
-
-static bool write_format(Recorder *recorder, const Sim *sim, const Image *window,
-                         FrameFormat format, const char *name, Error *error) {
-  const Settings *settings = sim_settings(sim);
-  Path path;
-  if (!path_join(&path, recorder->request->folder, name, error)) return false;
-  if (format == FORMAT_NPY) return npy_write(path.text, &recorder->field, error);
-  if (format == FORMAT_BIN) return bin_write(path.text, &recorder->field, error);
-  char label[96];
-  TEXT_SET(label, "Deliberate mistake: %s", settings->mistake ? settings->mistake->name : "");
-  const char *description = settings->mistake ? label : NULL;
-  if (window) return image_write_described_png(path.text, window, description, error);
-  return field_write_png(path.text, &recorder->field, settings->scene->scale(&settings->problem),
-                         description, error);
 }
 
 // A frame repeats the settings and the device only where keys have changed them.
@@ -171,39 +179,48 @@ static json_t *changes_since_start(const Recorder *recorder, const Sim *sim) {
   return changes;
 }
 
+static json_t *frame_details(const Recorder *recorder, const Sim *sim, const char *key) {
+  json_t *details = json_pack("{ss*}", "key", key);
+  Extent size = sim_field_size(sim);
+  if (!extent_equal(size, sim_settings(sim)->problem.size))
+    details = document_merge(details, json_pack("{so}", "field_size", document_extent(size)));
+  return document_merge(details, changes_since_start(recorder, sim));
+}
+
 bool recorder_add(Recorder *recorder, Sim *sim, const Image *window, const char *key,
                   Error *error) {
-  const RunRequest *request = recorder->request;
-  if (!request->folder) return true;
-  if (!fit_field(recorder, sim, error) || !sim_read_field(sim, recorder->field.values, error))
-    return false;
-  int64_t index = recorder_frames(recorder);
-  for (FrameFormat format = 0; format < FORMAT_COUNT; format++)
-    if (request->formats[format] &&
-        !write_format(recorder, sim, window, format, frame_file_name(index, format).text, error))
-      return false;
+  if (!recorder->queue) return true;
+  void *snapshot = reserve_snapshot(recorder, sim, window, error);
+  return snapshot &&
+         snapshot_take(snapshot, recorder->request, recorder->frames.count, sim, window, error) &&
+         frame_list_add(&recorder->frames, sim_step(sim), frame_details(recorder, sim, key),
+                        error) &&
+         write_queue_submit(recorder->queue, error);
+}
 
-  json_t *frame = json_pack("{sI sI ss*}", "index", (json_int_t)index, "step",
-                            (json_int_t)sim_step(sim), "key", key);
-  if (!extent_equal(recorder->field.size, sim_settings(sim)->problem.size))
-    frame = document_merge(frame,
-                           json_pack("{so}", "field_size", document_extent(recorder->field.size)));
-  if (json_array_append_new(json_object_get(recorder->document, "frames"),
-                            document_merge(frame, changes_since_start(recorder, sim))) != 0)
-    return FAIL_NO_MEMORY(error);
-  return clock_seconds() < recorder->next_save || save_document(recorder, error);
+bool recorder_attend(Recorder *recorder, Error *error) {
+  if (!recorder->queue) return true;
+  if (!write_queue_check(recorder->queue, error)) return false;
+  return clock_seconds() < recorder->next_save ||
+         recorder_frames(recorder) == recorder->frames_saved || save_document(recorder, error);
+}
+
+bool recorder_drain(Recorder *recorder, Error *error) {
+  return !recorder->queue || write_queue_drain(recorder->queue, error);
 }
 
 bool recorder_finish(Recorder *recorder, bool complete, json_t *extra, Error *error) {
+  complete &= recorder_frames(recorder) == recorder->frames.count;
   recorder->document = document_merge(document_merge(recorder->document, extra),
                                       json_pack("{sb}", "complete", complete));
   return save_document(recorder, error);
 }
 
-const json_t *recorder_document(const Recorder *recorder) {
-  return recorder->document;
+bool recorder_print(const Recorder *recorder, Error *error) {
+  return document_print_with(recorder->document,
+                             frame_list_first(&recorder->frames, recorder_frames(recorder)), error);
 }
 
 int64_t recorder_frames(const Recorder *recorder) {
-  return (int64_t)json_array_size(json_object_get(recorder->document, "frames"));
+  return recorder->queue ? write_queue_written(recorder->queue) : 0;
 }

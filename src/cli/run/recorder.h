@@ -4,6 +4,8 @@
 
 #include "cli/run/request.h"
 #include "io/document.h"
+#include "io/image.h"
+#include "sim/sim.h"
 
 typedef struct Recorder Recorder;
 
@@ -14,10 +16,14 @@ bool recorder_check_folder(const RunRequest *request, Error *error);
 Recorder *recorder_create(const RunRequest *request, json_t *about, const Sim *sim, Error *error);
 void recorder_destroy(Recorder *recorder); // Accepts NULL.
 
-// `window` replaces the field's PNG, and `key` is the one pressed for this frame. Both optional.
+// Copies the frame and leaves its files to other threads. `window` replaces the field's PNG, and
+// `key` is the one pressed for this frame. Both optional.
 bool recorder_add(Recorder *recorder, Sim *sim, const Image *window, const char *key, Error *error);
-// Takes over `extra`: further keys for the record.
+// Reports a write that has failed meanwhile, and now and then brings run.json up to date.
+bool recorder_attend(Recorder *recorder, Error *error);
+bool recorder_drain(Recorder *recorder, Error *error); // Waits until every frame is written.
+// Takes over `extra`: further keys for the record. Drain first.
 bool recorder_finish(Recorder *recorder, bool complete, json_t *extra, Error *error);
 
-const json_t *recorder_document(const Recorder *recorder);
-int64_t recorder_frames(const Recorder *recorder);
+bool recorder_print(const Recorder *recorder, Error *error); // The record, on standard output.
+int64_t recorder_frames(const Recorder *recorder); // Those written whole, from the first on.

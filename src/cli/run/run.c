@@ -38,7 +38,7 @@ static void take_window_defaults(RunRequest *request, DeviceKind device) {
   if (!request->block_chosen && staging.block.width) settings->block = staging.block;
 }
 
-static bool start_app(Session *session, Error *error) {
+static bool start_app(Session *session, double *device_opened, Error *error) {
   RunRequest *request = &session->request;
   const Settings *settings = &request->settings;
   bool is_staged = settings->mistake && !request->headless && !request->size_chosen;
@@ -49,6 +49,7 @@ static bool start_app(Session *session, Error *error) {
   Error why_no_gpu;
   Device *device = open_chosen_device(choice, &why_no_gpu, error);
   if (!device) return false;
+  *device_opened = clock_seconds();
   take_window_defaults(request, device->facts.kind);
   if (!check_room_to_save(request, device, error)) {
     device_close(device);
@@ -66,9 +67,9 @@ static bool start_app(Session *session, Error *error) {
   return session->app;
 }
 
-static json_t *describe_ending(const Session *session, double seconds) {
-  json_t *ending = json_pack("{sI sf}", "steps_run", (json_int_t)session->app->steps_run,
-                             "wall_seconds", seconds);
+static json_t *describe_ending(const Session *session, double setup_seconds, double seconds) {
+  json_t *ending = json_pack("{sI sf sf}", "steps_run", (json_int_t)session->app->steps_run,
+                             "setup_seconds", setup_seconds, "wall_seconds", seconds);
   if (session->request.headless) return ending;
   double per_step = sampler_summary(&app_stage(session->app)->sampler).median;
   return document_merge(ending, json_pack("{s{ss so so}}", "window", "path", session->display->path,
@@ -93,24 +94,27 @@ static void report(const Session *session, double seconds, bool complete) {
        sim_device(sim)->facts.name, format_duration(seconds).text, saved);
 }
 
-static bool run_session(Session *session, Error *error) {
+static bool run_session(Session *session, double device_opened, Error *error) {
   const RunRequest *request = &session->request;
   double start = clock_seconds();
   bool complete;
   session->progress = progress_start();
   bool ok = session_loop(session, &complete, error);
+  Error later; // The first failure is the one to report.
+  if (!recorder_drain(session->recorder, ok ? error : &later)) ok = false;
   progress_clear(&session->progress);
   double seconds = clock_seconds() - start;
 
-  Error later; // On a full disk this may fail too; the earlier record is not complete either.
-  json_t *ending = app_sim(session->app) ? describe_ending(session, seconds) : json_object();
+  json_t *ending = app_sim(session->app) ? describe_ending(session, start - device_opened, seconds)
+                                         : json_object();
   json_t *verdict = NULL;
   if (ok && complete && (request->headless || request->folder))
     ok = verdict_give(session->app, request->json ? stderr : stdout, &verdict, error);
   if (verdict) ending = document_merge(ending, verdict);
+  // On a full disk this may fail too; the earlier record is not complete either.
   if (!recorder_finish(session->recorder, ok && complete, ending, ok ? error : &later) || !ok)
     return false;
-  if (request->json && !document_print(recorder_document(session->recorder), error)) return false;
+  if (request->json && !recorder_print(session->recorder, error)) return false;
   if (request->headless || request->folder) report(session, seconds, complete);
   return true; // After an interrupt, main lets the signal end the process.
 }
@@ -119,16 +123,17 @@ bool command_run(const Options *options, Error *error) {
   Session *session = allocate_zeroed(1, sizeof *session, error);
   if (!session) return false;
   const RunRequest *request = &session->request;
+  double device_opened = 0;
   interrupts_defer();
   // The folder is claimed last, so that an earlier run is lost only to one that can start.
   bool ok = run_request_read(options, &session->request, error) &&
-            recorder_check_folder(request, error) && start_app(session, error) &&
+            recorder_check_folder(request, error) && start_app(session, &device_opened, error) &&
             open_display(session, error);
   if (ok) {
     const Sim *sim = app_sim(session->app);
     session->recorder = recorder_create(
         request, describe_run(options, sim_settings(sim), &sim_device(sim)->facts), sim, error);
-    ok = session->recorder && run_session(session, error);
+    ok = session->recorder && run_session(session, device_opened, error);
   }
   recorder_destroy(session->recorder);
   image_release(&session->capture);
