@@ -16,6 +16,10 @@ def limit_files():
     resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
 
 
+def keep_to_one_core():
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+
+
 class Frames(Case):
     def test_frames_hold_their_steps_in_every_format(self):
         self.headless(
@@ -44,8 +48,7 @@ class Frames(Case):
     def test_frames_that_queue_up_keep_their_own_steps(self):
         line = "heat --scene uniform --size 200 --precision f64 --steps 61 --steps-per-frame 2"
         self.headless(f"{line} --out all")
-        one_core = {min(os.sched_getaffinity(0))}
-        self.headless(f"{line} --out one", preexec_fn=lambda: os.sched_setaffinity(0, one_core))
+        self.headless(f"{line} --out one", preexec_fn=keep_to_one_core)
         record, steps = self.record("all"), [*range(0, 61, 2), 61]
         self.assertEqual(record["frames"], [{"index": i, "step": s} for i, s in enumerate(steps)])
         self.assertGreater(min(record["setup_seconds"], record["wall_seconds"]), 0)
@@ -129,12 +132,13 @@ class NothingIsLost(Case):
             elif name != "run.json":
                 self.assertEqual(self.picture(f"{folder}/{name}").shape[:2], shape)
 
-    def start_endless(self, line):
+    def start_endless(self, line, **options):
         running = subprocess.Popen(
             command(f"{line} --steps 999999999999 --headless --device {DEVICE}"),
             cwd=self.here,
             stderr=subprocess.PIPE,
             text=True,
+            **options,
         )
         self.addCleanup(running.communicate)
         self.addCleanup(running.kill)
@@ -219,7 +223,9 @@ class NothingIsLost(Case):
 
         if b"__asan_init" in Path(PROGRAM).read_bytes():
             self.skipTest("AddressSanitizer holds on to freed memory")
-        running = self.start_endless("heat --size 16 --steps-per-frame 1 --format bin --out r")
+        # With more cores a further worker might start late, and be taken for growth.
+        line = "heat --size 16 --steps-per-frame 1 --format bin --out r"
+        running = self.start_endless(line, preexec_fn=keep_to_one_core)
         early = resident_kib_at(1_000)
         self.assertLess(resident_kib_at(11_000) - early, 2048)
 

@@ -1,6 +1,7 @@
 #include "io/write_queue.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -70,6 +71,9 @@ static void write_slot(WriteQueue *queue, Slot *slot) {
 
 static void *work(void *context) {
   WriteQueue *queue = context;
+  // A batch thread does not push another off its core on waking, which would leave the rest of an
+  // OpenMP team spinning. It keeps its fair share, and a refusal costs only speed.
+  (void)pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
   pthread_mutex_lock(&queue->lock);
   for (;;) {
     Slot *next = has_failed(queue) ? NULL : earliest_slot(queue, SLOT_WAITING);
