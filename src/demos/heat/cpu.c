@@ -9,4 +9,4 @@ HOST_DEVICE real update(real u, real before, real around, real k) {
 
 #include "demos/cpu_stencil.h"
 
-EXPORT_CPU_KERNEL(heat_cpu, stencil_plan, stencil_run);
+EXPORT_CPU_STENCIL(heat_cpu);

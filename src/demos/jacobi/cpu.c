@@ -9,7 +9,7 @@ HOST_DEVICE real update(real u, real before, real around, real b) {
 
 #include "demos/cpu_stencil.h"
 
-EXPORT_CPU_KERNEL(jacobi_cpu, stencil_plan, stencil_run);
+EXPORT_CPU_STENCIL(jacobi_cpu);
 
 static void residual_piece(const Launch *launch, Piece piece, double totals[TOTALS]) {
   for (int x = piece.first; x < piece.end; x++)

@@ -9,4 +9,4 @@ HOST_DEVICE real update(real p, real before, real around, real c2) {
 
 #include "demos/cpu_stencil.h"
 
-EXPORT_CPU_KERNEL(wave_cpu, stencil_plan, stencil_run);
+EXPORT_CPU_STENCIL(wave_cpu);
