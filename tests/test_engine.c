@@ -49,13 +49,19 @@ static void every_card_gets_a_plan_that_fits_it(void **state) {
 // A card with few multiprocessors, or little shared memory, takes each form at a small size.
 typedef struct Pretence {
   Extent size;
-  int processors, shared_kib;
+  int processors, shared_kib, grid_height;
 } Pretence;
 
-static const Pretence pretences[] = {
-    {{2, 2}, 132, 999},    {{67, 3}, 132, 999},   {{132, 70}, 132, 999}, {{301, 203}, 6, 64},
-    {{832, 301}, 1, 999},  {{1153, 230}, 2, 999}, {{640, 403}, 1, 163},  {{577, 610}, 3, 999},
-    {{833, 301}, 200, 999}};
+enum { ANY = 65535 };
+
+static const Pretence thorough[] = {
+    {{2, 2}, 132, ANY, ANY},    {{67, 3}, 132, ANY, ANY},   {{132, 70}, 132, ANY, ANY},
+    {{301, 203}, 6, 64, ANY},   {{832, 301}, 1, ANY, ANY},  {{1153, 230}, 2, ANY, ANY},
+    {{640, 403}, 1, 163, ANY},  {{577, 910}, 5, ANY, ANY},  {{833, 301}, 200, ANY, ANY}};
+
+// Only a pipeline can cover these heights with one row of blocks.
+static const Pretence quickest[] = {
+    {{40, 30}, 132, ANY, ANY}, {{70, 70}, 1, 64, 1}, {{544, 121}, 1, ANY, 1}, {{576, 121}, 1, 163, 1}};
 
 static void check_steps(Sim *sim, bool uniform, int64_t steps) {
   Error error;
@@ -75,7 +81,7 @@ static void check_form(Sim *sim, bool uniform, bool quick, char *seen, size_t si
   bool is_new = !strstr(seen, sim_plan(sim)->function_name);
   if (is_new) text_append(seen, size, " %s", sim_plan(sim)->function_name);
   // A last pass of one step ends in the first warp, and one that is a step short in the last.
-  const int64_t counts[] = {depth + 1, 1, depth / 2 + 2, 3 * depth - 1};
+  const int64_t counts[] = {max_int(depth - 1, 1), depth + 1, depth / 2 + 2, 3 * depth - 1};
   for (int i = 0; i < (quick ? is_new : COUNT_OF(counts)); i++) check_steps(sim, uniform, counts[i]);
 }
 
@@ -83,7 +89,9 @@ static void check_every_form(Device *device, int scheme, Precision precision, bo
   DeviceFacts real_facts = device->facts;
   char seen[400] = "";
   Error error;
-  for (const Pretence *p = pretences + 2 * quick; p < pretences + COUNT_OF(pretences); p++) {
+  for (int i = 0; i < (quick ? COUNT_OF(quickest) : COUNT_OF(thorough)); i++) {
+    const Pretence *p = quick ? &quickest[i] : &thorough[i];
+    device->facts.max_grid.height = p->grid_height;
     device->facts.processors = p->processors;
     device->facts.max_shared_per_block =
         (size_t)min_int64(p->shared_kib << 10, (int64_t)real_facts.max_shared_per_block);
@@ -105,8 +113,9 @@ static void check_every_form(Device *device, int scheme, Precision precision, bo
 
 static void check_every_scheme(Device *device, bool quick) {
   if (device->facts.kind != DEVICE_CUDA) skip();
+  // The precisions share their code, so a quick pass takes only heat in both.
   for (int n = 0; n < COUNT_OF(schemes) * PRECISION_COUNT; n++)
-    check_every_form(device, n / PRECISION_COUNT, (Precision)(n % PRECISION_COUNT), quick);
+    if (!quick || n < PRECISION_COUNT || n % PRECISION_COUNT == PRECISION_F32) check_every_form(device, n / PRECISION_COUNT, (Precision)(n % PRECISION_COUNT), quick);
 }
 
 static void every_form_matches_the_reference(void **state) { check_every_scheme(*state, false); }

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-// An answer that is worked out once may take longer than one that is needed for every frame.
+// An answer that is worked out once may take longer than one that is needed for every frame. So may
+// that of a mistake, which would otherwise have nothing to show.
 #define LONGEST_STEP_SECONDS 0.15
 #define LONGEST_ANSWER_SECONDS 2.0
 
@@ -22,7 +23,8 @@ bool scrutiny_follow(Scrutiny *scrutiny, Sim *sim, bool live, Error *error) {
   if (scrutiny->witness && (!wanted || witness_is_stale(scrutiny->witness, sim)))
     scrutiny_forget(scrutiny);
   if (!wanted || scrutiny->witness || scrutiny->refusal.status) return true;
-  double longest = settings->demo->one_shot ? LONGEST_ANSWER_SECONDS : LONGEST_STEP_SECONDS;
+  double longest =
+      settings->demo->one_shot || settings->mistake ? LONGEST_ANSWER_SECONDS : LONGEST_STEP_SECONDS;
   scrutiny->witness = witness_create(sim, live ? longest : INFINITY, error);
   if (!scrutiny->witness) scrutiny->refusal = *error;
   return scrutiny->witness || error->status == STATUS_BAD_INPUT;

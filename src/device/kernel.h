@@ -66,6 +66,7 @@ typedef struct Plan {
   bool turned;          // The grid's x runs down the field.
   size_t shared_bytes, scratch_bytes;
   double overlap; // Cells computed for each cell of the field, where tiles overlap; else 0.
+  double busy; // The share of the multiprocessors' time in use, if blocks differ in size; else 0.
   int steps_per_pass;
   int least_steps; // A pass of fewer steps than this takes no less time.
 } Plan;

@@ -69,6 +69,7 @@ static double busy_lanes(const Model *model) {
 
 // The share of multiprocessors that are busy, on average, until the last block ends.
 static double busy_processors(const Model *model) {
+  if (model->plan.busy > 0) return model->plan.busy;
   double each = (double)model->blocks / model->machine.facts.processors;
   return each / ceil(each);
 }

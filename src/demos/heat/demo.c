@@ -83,7 +83,7 @@ static const Variant variants[] = {
     {"multistep", "A tile stays in shared memory for several steps, so it pays for its loading.",
      "heat/multistep", .instructions = {30, 47}},
     {"tuned", "Warps hand rows on in a pipeline: many steps for one trip through memory.",
-     "heat/tuned", .own_shape = true, .instructions = {6.8, 8.3}},
+     "heat/tuned", .own_shape = true, .instructions = {4.9, 8}},
     {"texture", "The naive kernel, reading through a texture object instead of a pointer.",
      "heat/texture", .instructions = {55, 55}, .memory = MEMORY_TEXTURE, .check = check_texture},
 };

@@ -63,7 +63,7 @@ static const Variant variants[] = {
     {"multistep", "A tile stays in shared memory for several sweeps, so it pays for its loading.",
      "jacobi/multistep", .instructions = {35, 54}},
     {"tuned", "Warps hand rows on in a pipeline: many sweeps for one trip through memory.",
-     "jacobi/tuned", .own_shape = true, .instructions = {6.9, 8.3}},
+     "jacobi/tuned", .own_shape = true, .instructions = {4.3, 6.7}},
 };
 
 static const Routine residual = {"jacobi/residual", CPU_KERNEL(jacobi_residual_cpu)};

@@ -114,7 +114,7 @@ static const Variant variants[] = {
     {"multistep", "A tile stays in shared memory for several steps, so it pays for its loading.",
      "wave/multistep", .instructions = {34, 54}},
     {"tuned", "Warps hand rows on in a pipeline: many steps for one trip through memory.",
-     "wave/tuned", .own_shape = true, .instructions = {14.1, 18.3}},
+     "wave/tuned", .own_shape = true, .instructions = {7.2, 10}},
 };
 
 const Demo wave_demo = {

@@ -38,7 +38,7 @@ ENGINE_KERNEL(large_patches, Large, run_patches)
 class Chooser {
   static constexpr double LAUNCH = 120000.0 / sizeof(real), BARRIER = 8000.0 / sizeof(real);
   static constexpr double STEPS_TO_LOAD_A_PATCH = 11, PIPELINE_SLOWNESS = 1.2;
-  static constexpr double DEPTHS_TO_FILL_A_PIPELINE = 2.3;
+  static constexpr double DEPTHS_TO_FILL_A_PIPELINE = 2.3, DEPTHS_TO_START_A_BLOCK = 3.5;
   static constexpr int MOST_WAVES = 16, MOST_STEPS = 32, FEWEST_STEPS = 4;
 
   const Launch *job;
@@ -48,15 +48,28 @@ class Chooser {
     return ceil((double)extent_area(plan.grid) / job->device->processors);
   }
 
-  void consider(Plan plan, double cells_per_block, double cost_per_block) {
-    double cost = waves_of(plan) * cost_per_block + LAUNCH / plan.steps_per_pass;
-    plan.overlap =
-        (double)extent_area(plan.grid) * cells_per_block / (double)extent_area(job->size);
+  void consider(const Plan &plan, double cost_per_processor) {
+    double cost = cost_per_processor + LAUNCH / plan.steps_per_pass;
     if (cost >= least_cost || plan.shared_bytes > job->device->max_shared_per_block ||
         plan.grid.height > job->device->max_grid.height)
       return;
     least_cost = cost;
     best = plan;
+  }
+
+  // `rounds` is how many whole tiles the busiest multiprocessor has time for.
+  template <class Shape> void try_strips(Function function, int rows, double rounds) {
+    constexpr double FILL = DEPTHS_TO_FILL_A_PIPELINE * Shape::DEPTH;
+    Extent size = job->size;
+    Plan plan = plan_tiles(function, size, {Shape::THREADS, 1}, {Shape::VALID, rows});
+    plan.shared_bytes = Shape::SHARED_BYTES;
+    plan.steps_per_pass = plan.least_steps = Shape::DEPTH;
+    double computed_rows = size.height + (double)plan.grid.height * (Shape::DEPTH + Shape::STEPS);
+    plan.overlap = computed_rows * plan.grid.width * Shape::WIDTH / (double)extent_area(size);
+    plan.busy =
+        fmin((double)plan.grid.width * size.height / (rounds * rows * job->device->processors), 1);
+    consider(plan, rounds * (rows + FILL) * Shape::WIDTH * PIPELINE_SLOWNESS *
+                       (Shape::UNIFORM ? 0.85 : 1));
   }
 
 public:
@@ -65,19 +78,21 @@ public:
   explicit Chooser(const Launch *launch) : job(launch) {}
 
   // Tall tiles waste least on filling the pipeline, but there must be enough of them to go round,
-  // in waves that are nearly full.
+  // in waves that are nearly full. Multiprocessors that the last wave leaves idle can take turns at
+  // a last, short row of tiles, which makes all the others shorter.
   template <class Shape> void try_pipeline(Function function) {
     Extent size = job->size;
     if (size.width < Shape::VALID || size.height <= Shape::DEPTH) return;
-    int strips = ceil_div(size.width, Shape::VALID);
+    int strips = ceil_div(size.width, Shape::VALID), processors = job->device->processors;
     for (int waves = 1; waves <= MOST_WAVES; waves++) {
-      int rows = ceil_div(size.height, max_int(1, waves * job->device->processors / strips));
-      Plan plan = plan_tiles(function, size, {Shape::THREADS, 1}, {Shape::VALID, rows});
-      plan.shared_bytes = Shape::SHARED_BYTES;
-      plan.steps_per_pass = plan.least_steps = Shape::DEPTH;
-      consider(plan, (double)Shape::WIDTH * (rows + Shape::DEPTH + Shape::STEPS),
-               PIPELINE_SLOWNESS * (Shape::UNIFORM ? 0.85 : 1) * Shape::WIDTH *
-                   (rows + DEPTHS_TO_FILL_A_PIPELINE * Shape::DEPTH));
+      int tiles = max_int(waves * processors / strips, 1), rows = ceil_div(size.height, tiles);
+      try_strips<Shape>(function, rows,
+                        ceil((double)strips * ceil_div(size.height, rows) / processors));
+      int idle = waves * processors - tiles * strips;
+      if (idle <= 0) continue;
+      double turns = ceil_div(strips, idle), start = DEPTHS_TO_START_A_BLOCK * Shape::DEPTH;
+      int shorter = (int)ceil((turns * size.height + (turns - 1) * start) / (turns * tiles + 1));
+      if (shorter < rows) try_strips<Shape>(function, shorter, waves);
     }
   }
 
@@ -99,7 +114,8 @@ public:
           over_half <= job->device->max_shared_per_block && over_half > plan.shared_bytes)
         plan.shared_bytes = over_half;
       plan.steps_per_pass = steps;
-      consider(plan, AREA, BARRIER + AREA * (1 + STEPS_TO_LOAD_A_PATCH / steps));
+      plan.overlap = (double)extent_area(plan.grid) * AREA / (double)extent_area(job->size);
+      consider(plan, waves_of(plan) * (BARRIER + AREA * (1 + STEPS_TO_LOAD_A_PATCH / steps)));
     }
   }
 };
