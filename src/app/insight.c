@@ -92,7 +92,7 @@ static Label stand_in_size(const Settings *timed) {
   if (size.width == size.height && size.width > 1)
     TEXT_SET(label.text, " at %d²", size.width);
   else if (!timed->demo->scaling)
-    TEXT_SET(label.text, " at %s", pretty_size(timed->demo, size).text);
+    TEXT_SET(label.text, " at %s cells", pretty_size(timed->demo, size).text);
   return label;
 }
 

@@ -30,9 +30,11 @@ bool race_start(Race *race, Sim *current, Device *device, Configuration pinned, 
   ok = ok && sim_adopt(race->rival, current, error);
   // A playback's share is counted in measured steps, so its pace must be known from the start.
   double unused;
-  for (int i = 0; ok && i < 3; i++)
+  for (int i = 0; ok && i < (settings.demo->one_shot ? 6 : 3); i++)
     ok = sampler_rehearse(&race->sampler, race->rival, error) &&
          sampler_collect(&race->sampler, race->rival, &unused, error);
+  if (ok && settings.demo->one_shot && race->sampler.taken > 0)
+    race->sampler.pace = sampler_summary(&race->sampler).median;
   if (!ok) race_end(race);
   return ok;
 }

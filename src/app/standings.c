@@ -32,7 +32,7 @@ static bool take_recorded(Standings *standings, Error *error) {
     for (int e = 0; e < demo->scaling->example_count; e++) {
       Settings example = example_of(settings, e);
       standings->gpu_examples[e] =
-          recorded.ceilings.launch_seconds + work_of(&example, 1).cells / result->rates.cells;
+          recorded.ceilings.round_trip_seconds + work_of(&example, 1).cells / result->rates.cells;
     }
   }
   standings->cpu_seconds = recorded.cpu_seconds;

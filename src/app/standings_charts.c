@@ -93,7 +93,7 @@ static void draw_scaling(const Standings *standings, Chart *chart) {
   chart->x_high = scaling->last;
   TEXT_SET(chart->title, "When does the GPU win?");
   TEXT_SET(chart->remark,
-           recorded ? "modelled from a recorded rate" : "with the launch and the copy back");
+           recorded ? "from its recorded rate and latency" : "with the launch and the copy back");
   float *gpu = chart_add_series(chart, recorded ? "H100 (modelled)" : "GPU", TINT_MAIN,
                                 scaling->example_count);
   float *cpu = chart_add_series(chart, "this CPU", TINT_SECOND, scaling->example_count);

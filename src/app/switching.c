@@ -294,7 +294,8 @@ bool app_start_race(App *app, Error *error) {
   app->scrutiny.shown = false;
   if (settings->demo->one_shot) {
     if (!app_settle(app, error)) return false;
-    app->race.leader_pace = stage->sampler.pace;
+    app->race.leader_pace =
+        stage->sampler.taken > 0 ? sampler_summary(&stage->sampler).median : stage->sampler.pace;
     stage->play_position = app->paused ? stage->play_position : 0;
   }
   if (!sim_runs_variant(stage->sim) &&

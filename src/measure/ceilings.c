@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/os.h"
 #include "kernels/registry.h"
 #include "measure/statistics.h"
 
@@ -68,6 +69,20 @@ static bool measure_kernel(Device *device, const char *name, Precision precision
   return ok;
 }
 
+static bool measure_round_trip(Device *device, const void *memory, double *seconds, Error *error) {
+  const Kernel *empty = cuda_kernel_find("field/empty", PRECISION_F32);
+  double samples[REPEATS], word;
+  for (int i = 0; i < REPEATS; i++) {
+    double start = clock_seconds();
+    if (!device_launch(device, empty, (Launch){.size = {1, 1}}, error) ||
+        !device->ops->download(device, &word, memory, sizeof word, error))
+      return false;
+    samples[i] = clock_seconds() - start;
+  }
+  *seconds = summarise(samples, REPEATS).median;
+  return true;
+}
+
 static bool measure_gpu(Device *device, Ceilings *ceilings, Error *error) {
   const size_t word = 16, granule = 512 * word;
   size_t bytes = (device->facts.cache_bytes / 8 / granule + 1) * granule;
@@ -82,7 +97,8 @@ static bool measure_gpu(Device *device, Ceilings *ceilings, Error *error) {
       measure_kernel(device, "field/empty", PRECISION_F32, many, 4, &ceilings->blocks_per_second,
                      error) &&
       measure_kernel(device, "field/cache_copy", PRECISION_F32, copy, 2,
-                     &ceilings->cache_bytes_per_second, error);
+                     &ceilings->cache_bytes_per_second, error) &&
+      measure_round_trip(device, memory, &ceilings->round_trip_seconds, error);
   for (Precision precision = 0; ok && precision < PRECISION_COUNT; precision++) {
     double *rate = &ceilings->operations_per_second[precision];
     ok = measure_kernel(device, "field/multiply_add", precision, arithmetic, 4, rate, error);

@@ -67,9 +67,10 @@ static json_t *if_positive(double value) {
 
 json_t *describe_ceilings(const Ceilings *ceilings) {
   return json_pack(
-      "{so so so so so so}", "copy_gb_per_s", if_positive(ceilings->copy_bytes_per_second / 1e9),
+      "{so so so so so so so}", "copy_gb_per_s", if_positive(ceilings->copy_bytes_per_second / 1e9),
       "cache_gb_per_s", if_positive(ceilings->cache_bytes_per_second / 1e9), "empty_launch_us",
-      if_positive(1e6 * ceilings->launch_seconds), "blocks_per_us",
+      if_positive(1e6 * ceilings->launch_seconds), "round_trip_us",
+      if_positive(1e6 * ceilings->round_trip_seconds), "blocks_per_us",
       if_positive(ceilings->blocks_per_second / 1e6), "peak_f32_gflop_per_s",
       if_positive(ceilings->operations_per_second[PRECISION_F32] / 1e9), "peak_f64_gflop_per_s",
       if_positive(ceilings->operations_per_second[PRECISION_F64] / 1e9));

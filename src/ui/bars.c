@@ -3,7 +3,7 @@
 
 #include "ui/panels.h"
 
-enum { TAB_GAP = 30, HINT_GAP = 26, KEY_GAP = 8 };
+enum { TAB_GAP = 30, ARROW = 28, HINT_GAP = 26, KEY_GAP = 8 };
 
 static Style tab_style(bool current) {
   return current ? (Style){FONT_BOLD, 28, COLOUR_TEXT, ALIGN_LEFT}
@@ -12,6 +12,12 @@ static Style tab_style(bool current) {
 
 static double tab_width(Canvas *canvas, const HeaderView *header, int tab) {
   return canvas_measure(canvas, tab_style(tab == header->current), header->titles[tab]);
+}
+
+static double draw_arrow(Canvas *canvas, double x, const char *arrow, int tab) {
+  canvas_text(canvas, (Style){FONT_BOLD, 28, COLOUR_ACCENT, ALIGN_LEFT}, x, 44, ARROW, arrow);
+  canvas_target(canvas, (Box){x, 0, ARROW - 10, canvas->height}, TARGET_DEMO, tab);
+  return ARROW;
 }
 
 // Shows as many tabs round the current one as fit, and returns the width they took.
@@ -25,7 +31,8 @@ static double draw_tabs(Canvas *canvas, const HeaderView *header, double room) {
     double before = first > 0 ? tab_width(canvas, header, first - 1) + TAB_GAP : room;
     if (used + before <= room) used += before, first--, grew = true;
   }
-  double x = 0;
+  // An arrow shows that there are more, and goes to the nearest.
+  double x = first > 0 ? draw_arrow(canvas, 0, "‹", first - 1) : 0;
   for (int tab = first; tab <= last; tab++) {
     bool current = tab == header->current;
     double width = canvas_text(canvas, tab_style(current), x, 44, room, header->titles[tab]);
@@ -34,14 +41,15 @@ static double draw_tabs(Canvas *canvas, const HeaderView *header, double room) {
                   tab);
     x += width + TAB_GAP;
   }
-  return x;
+  return last + 1 < header->count ? x + draw_arrow(canvas, x - 10, "›", last + 1) - 10 : x;
 }
 
 void draw_header(Canvas *canvas, const View *view) {
   const HeaderView *header = &view->header;
   canvas_colour(canvas, COLOUR_BACKGROUND, 1);
   cairo_paint(canvas->cairo);
-  double room = canvas->width - draw_tabs(canvas, header, fmax(canvas->width - 560, 300));
+  double room =
+      canvas->width - draw_tabs(canvas, header, fmax(canvas->width - 560, 300) - 2 * ARROW);
   Style style = {FONT_PLAIN, 19, COLOUR_MUTED, ALIGN_RIGHT};
   canvas_text(canvas, style, canvas->width, header->reason[0] ? 30 : 43, room, header->device);
   style.colour = COLOUR_PINNED;

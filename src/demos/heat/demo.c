@@ -82,7 +82,7 @@ static const Variant variants[] = {
      "heat/shared", .instructions = {127, 127}},
     {"multistep", "A tile stays in shared memory for several steps, so it pays for its loading.",
      "heat/multistep", .instructions = {30, 47}},
-    {"tuned", "Warps hand rows on in a pipeline: many steps for one trip through memory.",
+    {"tuned", "Cells stay in registers for many steps: one trip through memory serves them all.",
      "heat/tuned", .own_shape = true, .instructions = {4.9, 8}},
     {"texture", "The naive kernel, reading through a texture object instead of a pointer.",
      "heat/texture", .instructions = {55, 55}, .memory = MEMORY_TEXTURE, .check = check_texture},

@@ -113,7 +113,7 @@ static const Variant variants[] = {
      "wave/shared", .instructions = {112, 114}},
     {"multistep", "A tile stays in shared memory for several steps, so it pays for its loading.",
      "wave/multistep", .instructions = {34, 54}},
-    {"tuned", "Warps hand rows on in a pipeline: many steps for one trip through memory.",
+    {"tuned", "Cells stay in registers for many steps: one trip through memory serves them all.",
      "wave/tuned", .own_shape = true, .instructions = {7.2, 10}},
 };
 

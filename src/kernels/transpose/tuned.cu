@@ -6,15 +6,21 @@
 //   a: | 0 | 3 |        b: | 0 | 1 | 2 |
 //      | 1 | 4 |   ->      | 3 | 4 | 5 |
 //      | 2 | 5 |
+//
+// If b's rows do not start at a sector, two blocks would each write
+// part of one, which costs a sixth of the speed. Then a block
+// loads a few more rows, and starts each of its writes at a sector.
 #include "kernels/kernel.cuh"
 
-constexpr int SIDE = 64, ROWS = 8, EACH = SIDE / ROWS;
+constexpr int SIDE = 64, ROWS = 8, SECTOR = 8;
 
+template <int SKEW>
 __global__ void __launch_bounds__(SIDE *ROWS)
     transpose_tuned(real *b, const real *a, int w, int h) {
-  __shared__ real tile[SIDE][SIDE + 1];
+  constexpr int EACH = (SIDE + SKEW) / ROWS;
+  __shared__ real tile[SIDE + SKEW][SIDE + 1];
   int i = threadIdx.x, j = threadIdx.y;
-  int left = blockIdx.y * SIDE, top = blockIdx.x * SIDE;
+  int left = blockIdx.y * SIDE, top = blockIdx.x * SIDE - SKEW;
   real own[EACH];
 #pragma unroll
   for (int n = 0; n < EACH; n++)
@@ -24,19 +30,34 @@ __global__ void __launch_bounds__(SIDE *ROWS)
     tile[j + n * ROWS][i] = own[n];
   __syncthreads(); // Below, each thread reads what others loaded.
 #pragma unroll
-  for (int n = 0; n < EACH; n++)
-    if (top + i < h && left + j + n * ROWS < w)
-      b[at(top + i, left + j + n * ROWS, h)] = tile[i][j + n * ROWS];
+  for (int n = 0; n < SIDE / ROWS; n++) {
+    int x = j + n * ROWS, y = i + SKEW;
+    if (SKEW) y -= (unsigned)(left + x) * h % SECTOR;
+    if (top + y >= 0 && top + y < h && left + x < w)
+      b[at(top + y, left + x, h)] = tile[y][x];
+  }
+}
+
+static bool is_skewed(const Launch *job) {
+  return job->size.height % SECTOR != 0;
 }
 
 static Plan plan(const Launch *job) {
-  return plan_turned(plan_tiles(FUNCTION(transpose_tuned), job->size,
-                                {SIDE, ROWS}, {SIDE, SIDE}),
-                     job);
+  Function function = is_skewed(job)
+                          ? FUNCTION(transpose_tuned<SECTOR>)
+                          : FUNCTION(transpose_tuned<0>);
+  Plan plan = plan_turned(
+      plan_tiles(function, job->size, {SIDE, ROWS}, {SIDE, SIDE}),
+      job);
+  if (is_skewed(job))
+    plan.grid.width = ceil_div(job->size.height + SECTOR - 1, SIDE);
+  return plan;
 }
 
 static void launch(const Launch *job) {
-  transpose_tuned<<<to_dim3(plan(job).grid), dim3(SIDE, ROWS), 0,
-                    job->stream>>>(MATRIX_ARGUMENTS(job));
+  auto kernel =
+      is_skewed(job) ? transpose_tuned<SECTOR> : transpose_tuned<0>;
+  kernel<<<to_dim3(plan(job).grid), dim3(SIDE, ROWS), 0,
+           job->stream>>>(MATRIX_ARGUMENTS(job));
 }
 EXPORT_PLANNED_KERNEL(plan, launch);
