@@ -17,7 +17,7 @@ FOLDER = Path(sys.argv[2] if len(sys.argv) > 2 else "docs/images")
 
 # The options, and the seconds until there is something to see.
 SHOTS = {
-    "heat": ("--variant tuned", 2.5),
+    "heat": ("--variant tuned", 0.9),
     "jacobi": ("--variant multistep", 2.5),
     "pulse": ("--variant shared", 2.2),
     "wave": ("--variant tuned", 7.0),
@@ -28,7 +28,7 @@ SHOTS = {
     "matmul": ("--variant tuned", 4.5),
     "jacobi1d": ("", 3.5),
     "collatz": ("", 1.5),
-    "primes": ("--variant tuned", 2.0),
+    "primes": ("--variant tuned", 2.5),
 }
 
 

@@ -111,7 +111,10 @@ class Mistakes(Case):
         with Image.open(self.here / "wrong/00001.png") as picture:
             self.assertIn("round-down", "".join(picture.text.values()))
         self.assertIn("round-down", self.program("compare wrong right", 1).stderr)
-        self.assertIn("no reference", self.program("compare wrong wrong", 1).stdout)
+        for reference in ("wrong", "wrong/00001.npy"):
+            self.assertIn(
+                "no reference", self.program(f"compare {reference} {reference}", 2).stderr
+            )
 
     @needs_kernels
     def test_luck_is_named_and_never_verified(self):

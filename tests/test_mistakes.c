@@ -264,8 +264,7 @@ static void check_staging(Device *device, Settings settings) {
   settings.problem.size = staging.size;
   settings.block = staging.block;
   if (staging.emulated && !is_emulator(device)) return;
-  // Emulated, the pulse would take seconds for a step.
-  if (settings.mistake->times_itself || (demo->playback && is_emulator(device))) return;
+  if (settings.mistake->times_itself) return;
   if (demo->rated_by_operations && is_emulator(device)) assign(&settings, "inner=40");
   Sim *sim = start_sim(device, &settings);
   Error error;

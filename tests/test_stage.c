@@ -136,7 +136,7 @@ static void mistakes_show_their_damage_and_give_the_simulation_back(void **state
     assert_contains(view.banner.title, mistake_at(i)->name);
     assert_contains(view.source.text, "// BUG");
     assert_contains(view.banner.finding,
-                    mistake_at(i)->times_itself ? "host clock says" : "cells wrong");
+                    !mistake_at(i)->times_itself ? "cells wrong" : sim_on_gpu(right) ? "host clock says" : "Recorded on an H100");
   }
   press(app, "m");
   assert_true(app_sim(app) == right && sim_step(right) == step);
@@ -144,7 +144,7 @@ static void mistakes_show_their_damage_and_give_the_simulation_back(void **state
   press(app, "m 2 1");
   assert_true(app_sim(app) == right && sim_step(right) == step);
   press(app, "m v");
-  assert_title(app, "heat shared 32x16");
+  assert_title(app, "heat shared 32x32");
   press(app, "v");
   assert_title(app, "heat multistep 32x8");
   assert_true(app_sim(app) == right);

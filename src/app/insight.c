@@ -91,7 +91,9 @@ static Label stand_in_size(const Settings *timed) {
   Label label = {""};
   if (size.width == size.height && size.width > 1)
     TEXT_SET(label.text, " at %d²", size.width);
-  else if (!timed->demo->scaling)
+  else if (timed->demo->scaling)
+    TEXT_SET(label.text, " with the default %s", timed->demo->parameters->name);
+  else
     TEXT_SET(label.text, " at %s cells", pretty_size(timed->demo, size).text);
   return label;
 }

@@ -9,7 +9,8 @@ void app_point_at_mistake(App *app) {
   int line = source_faulty_line(kernel_source(settings->variant, settings->mistake));
   app->side = SIDE_SOURCE;
   app->source_scroll = max_int(line - LINES_ABOVE_FAULT, 0);
-  app->scrutiny.shown = !settings->mistake->times_itself;
+  // A demo that draws its blocks shows best by itself which of them are missing.
+  app->scrutiny.shown = !settings->mistake->times_itself && !settings->demo->window_block.width;
 }
 
 static const Mistake *mistake_after(const Settings *settings) {

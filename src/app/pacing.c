@@ -87,7 +87,8 @@ bool app_begin_steps(App *app, Pace pace, Error *error) {
   // Spare time gathers timings; a paused window stops once it has enough.
   bool wants_sample = app->options.shown && (running || stage->sampler.taken < SAMPLER_WINDOW);
   if (by_clock && stage->sampler.pace > pace.budget)
-    wants_sample &= stage->sampler.taken < SAMPLES_WHEN_SLOW;
+    wants_sample &=
+        stage->sampler.taken < (stage->sampler.pace > SLOWEST_STEP_SECONDS ? 1 : SAMPLES_WHEN_SLOW);
   return !wants_sample || sampler_rehearse(&stage->sampler, stage->sim, error);
 }
 

@@ -24,9 +24,10 @@ static void describe_launch(const App *app, ReadoutView *view) {
     return;
   }
   view->block = pretty_size(settings->demo, plan->block);
-  TEXT_SET(view->launch, "%s%s blocks of %zu thread%s",
+  TEXT_SET(view->launch, "%s%s block%s of %zu thread%s",
            settings->variant->own_shape ? "its own shape: " : "",
-           pretty_size(settings->demo, plan->grid).text, extent_area(plan->block),
+           pretty_size(settings->demo, plan->grid).text,
+           settings->demo->is_line && plan->grid.width == 1 ? "" : "s", extent_area(plan->block),
            extent_area(plan->block) == 1 ? "" : "s");
   if (plan->steps_per_pass > 1) TEXT_ADD(view->launch, ", %d steps a pass", plan->steps_per_pass);
 }

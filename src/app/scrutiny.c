@@ -69,6 +69,8 @@ static const char *why_undamaged(const Deviation *deviation, const Sim *sim) {
   if (settings->mistake->rounds_down && size.width % block.width == 0 &&
       size.height % block.height == 0)
     return "Right by luck: the size is a multiple of the block.";
+  if (size.width <= block.width && size.height <= block.height && deviation->largest == 0)
+    return "Right by luck: there is only one block. It is still a bug.";
   return deviation->largest > 0 ? "Wrong, but by no more than rounding so far."
                                 : "It happens to give the right answer so far. It is still a bug.";
 }
@@ -85,7 +87,8 @@ static void describe_deviation(const Deviation *deviation, const Sim *sim, char 
     text_format(text, size, "Relative L2 error %.3g  ·  largest %.3g", deviation->relative_l2,
                 deviation->largest);
     if (deviation->not_finite)
-      text_append(text, size, "  ·  %s not finite", format_count(deviation->not_finite).text);
+      text_append(text, size, "  ·  %s not finite (green)",
+                  format_count(deviation->not_finite).text);
     else if (sim_settings(sim)->mistake)
       text_append(text, size, "  ·  %s cell%s wrong", format_count(deviation->cells_off).text,
                   deviation->cells_off == 1 ? "" : "s");

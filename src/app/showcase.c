@@ -29,6 +29,7 @@ static Evidence evidence_of(const Sim *sim, const void *field) {
   return (Evidence){.problem = &settings->problem,
                     .own_shape = settings->variant->own_shape,
                     .on_cpu = !sim_runs_variant(sim),
+                    .rounds_down = settings->mistake && settings->mistake->rounds_down,
                     .block = settings->block,
                     .step = sim_step(sim),
                     .field = field,

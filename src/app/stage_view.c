@@ -16,6 +16,8 @@ static void progress_view(const App *app, Label *label) {
              (double)step * settings->problem.parameters[playback->step_parameter]);
   else if (!settings->demo->one_shot)
     TEXT_ADD(label->text, "step %s", format_count(step).text);
+  else if (scrutiny_has_picture(&app->scrutiny))
+    TEXT_ADD(label->text, "the error: black is right");
   else if (step == 0)
     TEXT_ADD(label->text, "before the launch");
   else if (fmin(app_revealed_share(app, 0), app_revealed_share(app, 1)) < 1)
@@ -58,6 +60,20 @@ static void charts_view(const App *app, View *view) {
   }
 }
 
+// The emulator's launches wait, so there a host clock goes wrong only in an H100's figures.
+static void recall_timer(const App *app, BannerView *banner) {
+  const Mistake *mistake = sim_settings(app_sim(app))->mistake;
+  double asking = app->insight.stand_in.ceilings.asking_seconds,
+         taking = app->insight.recorded_seconds;
+  if (!mistake || !mistake->times_itself || sim_on_gpu(app_sim(app)) || app->scrutiny.shown ||
+      !app->insight.known || asking <= 0 || taking <= 0)
+    return;
+  TEXT_SET(banner->words,
+           "An emulated launch waits, so here the host clock is right. A GPU's does not.");
+  TEXT_SET(banner->finding, "Recorded on an H100: %s to ask, %s to run.",
+           format_duration(asking).text, format_duration(taking).text);
+}
+
 void stage_view(const App *app, View *view) {
   const Settings *settings = sim_settings(app_sim(app));
   Extent size = settings->problem.size;
@@ -67,6 +83,7 @@ void stage_view(const App *app, View *view) {
   captions_view(app, view);
   charts_view(app, view);
   scrutiny_banner(&app->scrutiny, app_sim(app), &view->banner);
+  recall_timer(app, &view->banner);
 }
 
 bool app_shows_turned(const App *app) {
@@ -96,7 +113,11 @@ Viewport app_viewport(const App *app, int lane, Rect area, double unit, Rect *pl
   if (lane) return viewport;
 
   Rect tile = app->insight.thread.tile;
-  if (app->side == SIDE_INSPECTOR && app->insight.inspected)
+  const Mistake *mistake = sim_settings(sim)->mistake;
+  if (mistake && mistake->rounds_down &&
+      app->side != SIDE_INSPECTOR) // The cells that some thread reaches.
+    tile = (Rect){0, 0, plan.grid.width * plan.tile.width, plan.grid.height * plan.tile.height};
+  if ((app->side == SIDE_INSPECTOR && app->insight.inspected) || (mistake && mistake->rounds_down))
     viewport.marked = turned ? (Rect){tile.y, tile.x, tile.height, tile.width} : tile;
   if (scrutiny_has_picture(&app->scrutiny)) {
     viewport.instead = witness_on_device(app->scrutiny.witness);

@@ -6,10 +6,10 @@
 #include "app/motion.h"
 #include "sim/choose_device.h"
 
-enum { LEAST_SHRUNK_SIDE = 64 };
+enum { LEAST_SHRUNK_SIDE = 16 };
 
 // Somebody who sets the work by hand wants that very answer, and will wait a moment for it.
-#define SLOWEST_CHOSEN_WORK_SECONDS 3.0
+#define SLOWEST_CHOSEN_WORK_SECONDS 1.5
 
 bool app_explain(App *app, bool done, Error *error) {
   if (done) return true;

@@ -38,7 +38,7 @@ typedef struct Chart {
   bool of_times;        // The values are seconds, and lines are on a log scale.
   int marked_first, marked_count;
   const char *parts[BAR_PARTS];
-  Extent cells, block;
+  Extent cells, block, grid;
   Series series[CHART_SERIES];
   int series_count;
   float values[CHART_VALUES];
@@ -53,8 +53,9 @@ int chart_cell(int cells, int point);
 // What a demo's own charts and words are made from.
 typedef struct Evidence {
   const struct Problem *problem;
-  bool own_shape; // The variant on show chooses its blocks.
-  bool on_cpu;    // The CPU path ran, whatever is on show.
+  bool own_shape;   // The variant on show chooses its blocks.
+  bool on_cpu;      // The CPU path ran, whatever is on show.
+  bool rounds_down; // By mistake, the grid leaves out the blocks that would hang over the edge.
   Extent block;
   int64_t step;
   const void *field; // On the host.

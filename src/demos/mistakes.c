@@ -7,7 +7,7 @@ enum { EMULATED_SIDE = 160 };
 
 static const Mistake mistakes[] = {
     {"round-down", "The grid is rounded down, so no thread reaches the last strip of cells.",
-     .plane = {{156, 156}, .block = {32, 16}}, .line = {{44, 1}, .block = {16, 1}},
+     .plane = {{124, 124}, .block = {32, 32}}, .line = {{44, 1}, .block = {16, 1}},
      .rounds_down = true},
     {"no-barrier", "Without the barrier, threads read shared memory before others have written it.",
      .plane = {{1024, 1024}, .block = {32, 32}}, .line = {{40, 1}, {40, 1}, .emulated = true}},
@@ -37,6 +37,10 @@ const Mistake *mistake_find(const char *name, Error *error) {
 
 Staging mistake_staging(const Mistake *mistake, const Demo *demo, DeviceKind device) {
   Staging staging = demo->is_line ? mistake->line : mistake->plane;
+  // A demo that draws its blocks has chosen them well already.
+  if (mistake->rounds_down && demo->window_block.width)
+    return (Staging){demo->scenes->size, .block = demo->window_block};
+  if (device != DEVICE_CUDA && demo->playback) return (Staging){{30, 30}, .block = {16, 16}};
   // A GPU needs more blocks than it holds at once. The emulator would only be slow.
   int most = demo->is_line ? EMULATED_SIDE * EMULATED_SIDE : EMULATED_SIDE;
   if (device != DEVICE_CUDA && staging.size.width > most)

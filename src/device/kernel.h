@@ -63,6 +63,7 @@ typedef struct Plan {
   Extent block, grid;
   Extent tile;          // The cells that one block writes, or writes at one time.
   bool thread_per_cell; // Each thread has one cell, and no other.
+  bool loads_first;     // Nothing is computed while a tile is loaded and stored.
   bool turned;          // The grid's x runs down the field.
   size_t shared_bytes, scratch_bytes;
   double overlap; // Cells computed for each cell of the field, where tiles overlap; else 0.

@@ -59,7 +59,8 @@ Benchmark *benchmark_create(Device *device, const Settings *settings, const Ceil
   for (int i = 0; i < count; i++) {
     benchmark->entries[i].candidate = candidates[i];
     results[i] = (Result){.size = settings->problem.size,
-                          .block = on_cpu ? (Extent){0, 0} : candidates[i].block,
+                          .block = on_cpu || candidates[i].variant->own_shape ? (Extent){0, 0}
+                                                                              : candidates[i].block,
                           .own_shape = on_cpu || candidates[i].variant->own_shape};
     TEXT_SET(results[i].variant, "%s", on_cpu ? "cpu" : candidates[i].variant->name);
   }

@@ -69,17 +69,19 @@ static bool measure_kernel(Device *device, const char *name, Precision precision
   return ok;
 }
 
-static bool measure_round_trip(Device *device, const void *memory, double *seconds, Error *error) {
+static bool measure_round_trip(Device *device, const void *memory, Ceilings *ceilings,
+                               Error *error) {
   const Kernel *empty = cuda_kernel_find("field/empty", PRECISION_F32);
-  double samples[REPEATS], word;
+  double asked[REPEATS], answered[REPEATS], word;
   for (int i = 0; i < REPEATS; i++) {
     double start = clock_seconds();
-    if (!device_launch(device, empty, (Launch){.size = {1, 1}}, error) ||
-        !device->ops->download(device, &word, memory, sizeof word, error))
-      return false;
-    samples[i] = clock_seconds() - start;
+    if (!device_launch(device, empty, (Launch){.size = {1, 1}}, error)) return false;
+    asked[i] = clock_seconds() - start;
+    if (!device->ops->download(device, &word, memory, sizeof word, error)) return false;
+    answered[i] = clock_seconds() - start;
   }
-  *seconds = summarise(samples, REPEATS).median;
+  ceilings->asking_seconds = summarise(asked, REPEATS).median;
+  ceilings->round_trip_seconds = summarise(answered, REPEATS).median;
   return true;
 }
 
@@ -98,7 +100,7 @@ static bool measure_gpu(Device *device, Ceilings *ceilings, Error *error) {
                      error) &&
       measure_kernel(device, "field/cache_copy", PRECISION_F32, copy, 2,
                      &ceilings->cache_bytes_per_second, error) &&
-      measure_round_trip(device, memory, &ceilings->round_trip_seconds, error);
+      measure_round_trip(device, memory, ceilings, error);
   for (Precision precision = 0; ok && precision < PRECISION_COUNT; precision++) {
     double *rate = &ceilings->operations_per_second[precision];
     ok = measure_kernel(device, "field/multiply_add", precision, arithmetic, 4, rate, error);

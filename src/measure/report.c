@@ -65,15 +65,22 @@ static json_t *if_positive(double value) {
   return if_measured(value > 0, value);
 }
 
+// For a key that a stored sweep may lack, and must then be written without.
+static json_t *microseconds_or_absent(double seconds) {
+  return seconds > 0 ? json_real(1e6 * seconds) : NULL;
+}
+
 json_t *describe_ceilings(const Ceilings *ceilings) {
-  return json_pack(
-      "{so so so so so so so}", "copy_gb_per_s", if_positive(ceilings->copy_bytes_per_second / 1e9),
-      "cache_gb_per_s", if_positive(ceilings->cache_bytes_per_second / 1e9), "empty_launch_us",
-      if_positive(1e6 * ceilings->launch_seconds), "round_trip_us",
-      if_positive(1e6 * ceilings->round_trip_seconds), "blocks_per_us",
-      if_positive(ceilings->blocks_per_second / 1e6), "peak_f32_gflop_per_s",
-      if_positive(ceilings->operations_per_second[PRECISION_F32] / 1e9), "peak_f64_gflop_per_s",
-      if_positive(ceilings->operations_per_second[PRECISION_F64] / 1e9));
+  return json_pack("{so so so so* so* so so so}", "copy_gb_per_s",
+                   if_positive(ceilings->copy_bytes_per_second / 1e9), "cache_gb_per_s",
+                   if_positive(ceilings->cache_bytes_per_second / 1e9), "empty_launch_us",
+                   if_positive(1e6 * ceilings->launch_seconds), "launch_call_us",
+                   microseconds_or_absent(ceilings->asking_seconds), "round_trip_us",
+                   microseconds_or_absent(ceilings->round_trip_seconds), "blocks_per_us",
+                   if_positive(ceilings->blocks_per_second / 1e6), "peak_f32_gflop_per_s",
+                   if_positive(ceilings->operations_per_second[PRECISION_F32] / 1e9),
+                   "peak_f64_gflop_per_s",
+                   if_positive(ceilings->operations_per_second[PRECISION_F64] / 1e9));
 }
 
 json_t *report_describe(const Report *report) {
@@ -83,6 +90,5 @@ json_t *report_describe(const Report *report) {
   return document_merge(
       document_merge(json_copy(report->about), describe_ceilings(&report->ceilings)),
       json_pack("{sb so* so}", "cold", report->cold, "cpu_us",
-                report->cpu_seconds > 0 ? json_real(1e6 * report->cpu_seconds) : NULL, "results",
-                results));
+                microseconds_or_absent(report->cpu_seconds), "results", results));
 }

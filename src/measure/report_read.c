@@ -72,6 +72,7 @@ static bool read_document(json_t *document, const char *name, Report *report, Er
       (Ceilings){.copy_bytes_per_second = 1e9 * number_at(document, "copy_gb_per_s"),
                  .cache_bytes_per_second = 1e9 * number_at(document, "cache_gb_per_s"),
                  .launch_seconds = number_at(document, "empty_launch_us") / 1e6,
+                 .asking_seconds = number_at(document, "launch_call_us") / 1e6,
                  .round_trip_seconds = number_at(document, "round_trip_us") / 1e6,
                  .blocks_per_second = 1e6 * number_at(document, "blocks_per_us"),
                  .operations_per_second = {1e9 * number_at(document, "peak_f32_gflop_per_s"),

@@ -99,6 +99,9 @@ static double arithmetic_seconds(const Model *model, Work work) {
       fmin(model->occupancy.blocks, ceil((double)model->blocks / model->machine.facts.processors)) *
       model->warps_per_block / ISSUES_PER_CYCLE;
   double ready = fmax(warps, 1) / (fmax(warps, 1) + 1);
+  // Unless, as in a tuned matrix product, hardly any instruction waits for another.
+  if (settings->variant->own_shape && settings->demo->rated_by_operations)
+    ready = fmax(ready, 0.85);
   double issuing = lanes / WARP_LANES * repeats * settings->variant->instructions[precision] /
                    (ISSUES_PER_CYCLE * ready * cycles_per_second(model));
   // Times that share their terms do not each pay for the plain kernel's operations.
@@ -245,7 +248,10 @@ static void qualify(double seconds, Diagnosis *diagnosis) {
   Resource rival = diagnosis->tightest == RESOURCE_MEMORY ? RESOURCE_ARITHMETIC : RESOURCE_MEMORY;
   for (Resource resource = 0; resource < RESOURCE_COUNT; resource++)
     if (resource != diagnosis->tightest && least[resource] > least[rival]) rival = resource;
-  if (least[rival] >= CLOSE * least[diagnosis->tightest])
+  if (diagnosis->loading_seconds > 0)
+    TEXT_SET(diagnosis->remark, "Loading the tiles adds %s. ",
+             format_duration(diagnosis->loading_seconds).text);
+  else if (least[rival] >= CLOSE * least[diagnosis->tightest])
     TEXT_SET(diagnosis->remark, "Close to that: %s, %s. ", resource_words(rival),
              format_duration(least[rival]).text);
   if (diagnosis->explained && diagnosis->modelled_seconds < CLOSE * seconds)
@@ -303,7 +309,10 @@ void diagnose(const Model *model, double seconds, Diagnosis *diagnosis) {
   find_least_times(model, work, diagnosis);
   double longest;
   diagnosis->tightest = choose_tightest(diagnosis->least_seconds, &longest);
-  diagnosis->modelled_seconds = diagnosis->least_seconds[RESOURCE_LAUNCH] + longest;
+  const double *least = diagnosis->least_seconds;
+  if (model->plan.loads_first && diagnosis->tightest == RESOURCE_ARITHMETIC)
+    diagnosis->loading_seconds = least[RESOURCE_MEMORY] * model->plan.overlap;
+  diagnosis->modelled_seconds = least[RESOURCE_LAUNCH] + diagnosis->loading_seconds + longest;
   diagnosis->bottleneck = bottleneck_behind(model, diagnosis->tightest);
   diagnosis->explained = seconds > 0 && diagnosis->modelled_seconds >= LEAST_EXPLAINED * seconds &&
                          diagnosis->modelled_seconds <= MOST_EXPLAINED * seconds;

@@ -36,7 +36,8 @@ typedef struct Roofline {
 
 typedef struct Diagnosis {
   double least_seconds[RESOURCE_COUNT];
-  double modelled_seconds; // The longest of them, after a launch.
+  double loading_seconds;  // That the arithmetic must wait for, where the two cannot overlap.
+  double modelled_seconds; // The longest of the least times, after a launch and that wait.
   Resource tightest;
   Bottleneck bottleneck;
   bool explained;

@@ -4,7 +4,8 @@
 #include "sim/private.h"
 
 // Long enough for a launch's fixed cost not to matter.
-#define TRIAL_SECONDS 2e-3
+#define GPU_TRIAL_SECONDS 2e-3
+#define CPU_TRIAL_SECONDS 15e-3 // Nor a thread's waiting for a core.
 
 static bool mark(Sim *sim, Mark which, Error *error) {
   return sim->device->ops->mark(sim->device, which, error);
@@ -210,7 +211,9 @@ bool sim_estimate(Sim *sim, double *seconds, Error *error) {
     *seconds =
         taken / trial.steps * cost_of(&sim->settings, sim->step) / cost_of(&smaller, sim->step);
     // Until the time grows with the cells, a fixed cost is being measured and cannot be scaled.
-    if (divisor == 1 || (taken > TRIAL_SECONDS && previous > 0 && taken > 2.5 * previous)) break;
+    if (divisor == 1 || (taken > (sim_on_gpu(sim) ? GPU_TRIAL_SECONDS : CPU_TRIAL_SECONDS) &&
+                         previous > 0 && taken > 2.5 * previous))
+      break;
     previous = taken;
   }
   return sim_prepare_for_gaps(sim, error);

@@ -77,6 +77,7 @@ static void draw_lanes(Canvas *canvas, const Chart *chart, Box area) {
     longest = fmax(longest, chart->values[i]);
   for (int i = 0; i < lanes; i++) {
     Box column = {area.x + i * pitch, area.y + 4, 0.84 * pitch, area.height - 8};
+    if (isnan(chart->values[i])) continue;
     double waiting = column.height * (1 - chart->values[i] / longest);
     canvas_fill(canvas, column, 0, COLOUR_BAD, 0.3);
     column.y += waiting;

@@ -147,7 +147,10 @@ static void place_charts(Layout *layout, const View *view, Frame *stage) {
 }
 
 static void place_notice(Layout *layout, const View *view, Frame stage) {
-  if (view->racing) stage.y = layout->fields[0].y / layout->unit; // Below the racers' names.
+  // Below the racers' names, or an answer in words.
+  Rect words = layout->panels[PANEL_TOP_CHART];
+  if (view->racing) stage.y = layout->fields[0].y / layout->unit;
+  if (view->charts[0].kind == CHART_WORDS) stage.y = (words.y + words.height) / layout->unit;
   if (view->notice.text[0])
     layout->panels[PANEL_NOTICE] = to_pixels(
         (Frame){stage.x + GAP, stage.y + GAP, fmax(stage.width - 2 * GAP, SIDE_LEAST), NOTICE},

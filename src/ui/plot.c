@@ -151,7 +151,7 @@ void draw_plot(Canvas *canvas, const Chart *chart, Box area) {
     draw_line(canvas, &plot, &chart->series[i]);
   if (chart->kind != CHART_DOTS) return;
   int count = chart->series->count;
-  double side = clamp(200 / sqrt(count), 2, 8);
+  double side = clamp(300 / sqrt(count), 3, 8);
   draw_dots(canvas, &plot, 0, count, side, COLOUR_ACCENT);
   draw_dots(canvas, &plot, chart->marked_first, chart->marked_first + chart->marked_count, side + 5,
             COLOUR_PINNED);

@@ -84,6 +84,7 @@ static void draw_rates(Canvas *canvas, const ReadoutView *readout, Box box) {
   canvas_text(canvas, style, box.x + box.width, box.y + 22, box.width - used - 18,
               readout->byte_rate);
 
+  if (readout->seconds > 0 && readout->share_of_copy == 0) return; // Nothing to measure it against.
   // Past the copy rate the bar is rescaled, and a tick marks where a copy would reach.
   Box bar = {box.x, box.y + 33, box.width, 9};
   double full = fmax(readout->share_of_copy, 1);

@@ -16,7 +16,12 @@ static void draw_thread(Canvas *canvas, const Chart *chart, int x, int y, Box bo
   int warp = (y % block.height * block.width + x % block.width) / WARP_LANES;
   uint32_t colour = block_colour(x / block.width, y / block.height);
   double side = box.width, middle = box.x + side / 2;
-  if (x >= chart->cells.width || y >= chart->cells.height) {
+  bool is_outside = x >= chart->cells.width || y >= chart->cells.height;
+  if (x / block.width >= chart->grid.width || y / block.height >= chart->grid.height) {
+    if (!is_outside) canvas_fill(canvas, box, 0, COLOUR_BAD, 0.35);
+    return;
+  }
+  if (is_outside) {
     canvas_fill(canvas, box, 0, colour, warp % 2 ? 0.07 : 0.14);
     for (int slope = -1; side >= 6 && slope <= 1; slope += 2)
       canvas_line(canvas, middle - 0.16 * side, box.y + (0.5 - 0.16 * slope) * side,

@@ -27,7 +27,7 @@ static void draw_time_bar(Canvas *canvas, Box row, const char *name, double seco
                     (row.width - label - number) * seconds / longest, 0.56 * row.height},
               0, colour, 1);
   canvas_text(canvas, (Style){FONT_PLAIN, size, colour, ALIGN_RIGHT}, row.x + row.width, baseline,
-              number - 4, seconds > 0 ? format_duration(seconds).text : "–");
+              number - 4, seconds >= 1e-9 ? format_duration(seconds).text : "–");
 }
 
 static void draw_limits(Canvas *canvas, const WhyView *view, Box area) {

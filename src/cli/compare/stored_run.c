@@ -112,11 +112,15 @@ bool stored_run_has_fields(const StoredRun *run) {
   return stored_run_lists(run, FORMAT_NPY) || stored_run_lists(run, FORMAT_BIN);
 }
 
+static const json_t *settings_of(const StoredRun *run, const StoredFrame *frame) {
+  const json_t *own = json_object_get(frame->entry, "settings");
+  return own ? own : json_object_get(run->record, "settings");
+}
+
 FieldFacts stored_run_facts(const StoredRun *run, const StoredFrame *frame) {
   FieldFacts facts = {.type = ELEMENT_F64};
   if (!frame->entry) return facts;
-  const json_t *settings = json_object_get(frame->entry, "settings");
-  if (!settings) settings = json_object_get(run->record, "settings");
+  const json_t *settings = settings_of(run, frame);
   const char *precision = json_string_value(json_object_get(settings, "precision"));
   const json_t *size = json_object_get(frame->entry, "field_size");
   if (!document_read_extent(size ? size : json_object_get(settings, "size"), &facts.size) ||
@@ -134,15 +138,31 @@ const char *stored_run_mistake(const StoredRun *run) {
   return json_string_value(json_object_get(settings, "mistake"));
 }
 
-FieldFacts facts_beside(const char *path) {
-  StoredRun run = {0};
+// Its entry in the run.json beside it, which is left in `run`. The file can be compared without.
+static StoredFrame frame_beside(const char *path, StoredRun *run) {
   StoredFrame frame = {0};
-  Error ignored; // The file can be compared without it.
+  Error ignored;
   int64_t index;
   FrameFormat format;
   if (frame_file_parse(path_name(path), &index, &format) &&
-      read_record(path_folder(path).text, &run, &ignored))
-    frame.entry = json_array_get(json_object_get(run.record, "frames"), (size_t)index);
+      read_record(path_folder(path).text, run, &ignored))
+    frame.entry = json_array_get(json_object_get(run->record, "frames"), (size_t)index);
+  return frame;
+}
+
+Label mistake_beside(const char *path) {
+  StoredRun run = {0};
+  StoredFrame frame = frame_beside(path, &run);
+  const char *name = json_string_value(json_object_get(settings_of(&run, &frame), "mistake"));
+  Label label;
+  TEXT_SET(label.text, "%s", frame.entry && name ? name : "");
+  stored_run_release(&run);
+  return label;
+}
+
+FieldFacts facts_beside(const char *path) {
+  StoredRun run = {0};
+  StoredFrame frame = frame_beside(path, &run);
   FieldFacts facts = stored_run_facts(&run, &frame);
   stored_run_release(&run);
   return facts;

@@ -1,6 +1,7 @@
 // A folder of frames as `compare` finds it, with its run.json if it has one.
 #pragma once
 
+#include "base/text.h"
 #include "io/array.h"
 #include "io/document.h"
 #include "io/frame_files.h"
@@ -38,3 +39,4 @@ typedef struct FieldFacts {
 FieldFacts stored_run_facts(const StoredRun *run, const StoredFrame *frame);
 // From the run.json beside the file, if that lists it.
 FieldFacts facts_beside(const char *path);
+Label mistake_beside(const char *path); // Empty for none.

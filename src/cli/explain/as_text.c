@@ -54,7 +54,7 @@ static void print_accesses(const Model *model) {
 static void print_indices(const Model *model, const ThreadFacts *t) {
   Extent block = model->plan.block;
   if (!t->plain_indices) {
-    row("", "it is one of the threads that share this cell's tile of %dx%d", t->tile.width,
+    row("", "it has several cells; its block works on %dx%d at a time", t->tile.width,
         t->tile.height);
     return;
   }

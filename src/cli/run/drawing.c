@@ -74,6 +74,7 @@ bool session_present(Session *session, bool capture, Error *error) {
   if (!is_visible(session)) return true;
   Picture *picture = &session->picture;
   int lanes = !session->view.show_field ? 0 : (session->view.racing && app->race.rival ? 2 : 1);
+  if (lanes == 0 && !session->request.headless) display->path = "charts only";
   for (int lane = 0; lane < lanes; lane++) {
     Viewport viewport = app_viewport(app, lane, session->layout.fields[lane], session->layout.unit,
                                      &picture->fields[lane]);

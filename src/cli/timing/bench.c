@@ -22,6 +22,9 @@ bool command_bench(const Options *options, Error *error) {
       ok = check_block(&device->facts, request.blocks[i], error);
     if (ok) note("the CPU has one path, so --variant and --block change nothing");
   }
+  if (device->facts.kind == DEVICE_CPU && demo_exhibits(request.settings.demo, EXHIBIT_WHOLE_RUN))
+    note("the CPU makes no copies; 'kernelglass sweep %s --from recorded' shows an H100's",
+         request.settings.demo->name);
   Report report = {0};
   ok = ok && timing_run(options, &request, device, &report, error) &&
        timing_print(options, &report, error) && timing_conclude(&report, error);

@@ -22,7 +22,7 @@ static bool rates_operations(const Report *report) {
 
 static const char *outcome_words(Outcome outcome) {
   if (outcome == OUTCOME_WRONG || outcome == OUTCOME_MISTAKE) return "NOT VERIFIED";
-  return outcome == OUTCOME_TOO_SLOW ? "not run" : "illegal";
+  return outcome == OUTCOME_TOO_SLOW ? "not run" : "cannot run";
 }
 
 static void print_heading(const Report *report) {
@@ -57,10 +57,13 @@ static void print_row(const Report *report, const Result *result, Footnotes *foo
     most = report->ceilings.operations_per_second[f64 ? PRECISION_F64 : PRECISION_F32];
   }
   char share[16] = "-";
-  if (most > 0) TEXT_SET(share, rate < 0.1 * most ? "%.1f%%" : "%.0f%%", 100 * rate / most);
+  bool has_rate = !demo_of(report) || !demo_of(report)->scaling; // That one moves no bytes.
+  if (most > 0 && has_rate)
+    TEXT_SET(share, rate < 0.1 * most ? "%.1f%%" : "%.0f%%", 100 * rate / most);
   printf("%11.*f %6.1f%% %9s %9s %8s %4d%s", result->seconds < 1e-4 ? 3 : 1, 1e6 * result->seconds,
          100 * result->spread, format_figure(rates->cells / 1e9).text,
-         format_figure(rate / 1e9).text, share, result->rank, result->tie ? "=" : " ");
+         has_rate ? format_figure(rate / 1e9).text : "-", share, result->rank,
+         result->tie ? "=" : " ");
   printf("%s%s%s\n", rates->effective ? " effective" : "", rates->fits_in_cache ? " in-cache" : "",
          rates->launch_bound ? " launch-bound" : "");
   footnotes->effective |= rates->effective;
@@ -118,7 +121,7 @@ static void print_table(const Report *report) {
     if (report_starts_group(report, result)) print_group(report, result, &footnotes);
   print_whole_runs(report);
   if (!footnotes.timed) return;
-  printf("\nEvery time is a median, of a kernel verified on random fields at that size.\n"
+  printf("\nEvery time is a median, of a kernel verified on random input at that size.\n"
          "Spread is the interquartile range; rank is among the shapes of one variant and size.\n");
   if (strcmp(report_fact(report, "device", "kind"), device_kind_name(DEVICE_EMULATE)) == 0)
     printf("These times are emulated, and say nothing about a GPU's.\n");

@@ -77,6 +77,7 @@ static int turns_of_tuned_lane(const Evidence *evidence, int first) {
 void collatz_draw_lanes(const Evidence *evidence, Chart *chart) {
   const int64_t *steps = evidence->field;
   Warp warp = warp_at(evidence);
+  int counted = WARP_LANES;
   chart->kind = CHART_LANES;
   float *turns = chart_add_series(chart, "", TINT_MAIN, WARP_LANES), longest = 1, busy = 0;
   for (int lane = 0; lane < warp.lanes; lane++) {
@@ -84,14 +85,19 @@ void collatz_draw_lanes(const Evidence *evidence, Chart *chart) {
                                       : (float)max_int64(steps[warp.first + lane], 0);
     longest = fmaxf(longest, turns[lane]);
     busy += turns[lane];
+    if (evidence->own_shape || steps[warp.first + lane] != OVERFLOWED) continue;
+    turns[lane] = NAN; // The field does not say how far it got.
+    counted--;
   }
   if (evidence->own_shape)
     TEXT_SET(chart->title, "One warp, with %d numbers a lane", NUMBERS_PER_LANE);
   else
     TEXT_SET(chart->title, "The warp that starts at %" PRIu64, number_at(evidence, warp.first));
-  TEXT_SET(chart->remark, "%.0f%% of its lanes' time is work", 100 * busy / (WARP_LANES * longest));
+  TEXT_SET(chart->remark, "%.0f%% of its lanes' time is work",
+           100 * busy / ((float)max_int(counted, 1) * longest));
   TEXT_SET(chart->footnote,
            "Blue: a lane at work. Red: it waits for the slowest, %.0f turns in all.", longest);
+  if (counted < WARP_LANES) TEXT_ADD(chart->footnote, " Gaps passed 64 bits, and are not counted.");
 }
 
 void collatz_narrate(const Evidence *evidence, FILE *stream) {

@@ -62,7 +62,7 @@ static const Variant variants[] = {
      "jacobi/shared", .instructions = {105, 107}},
     {"multistep", "A tile stays in shared memory for several sweeps, so it pays for its loading.",
      "jacobi/multistep", .instructions = {35, 54}},
-    {"tuned", "Warps hand rows on in a pipeline: many sweeps for one trip through memory.",
+    {"tuned", "Cells stay in registers for many sweeps: one trip through memory serves them all.",
      "jacobi/tuned", .own_shape = true, .instructions = {4.3, 6.7}},
 };
 

@@ -82,7 +82,8 @@ static const Scene scenes[] = {
 static const Variant variants[] = {
     {"naive", "One thread per cell loads two values for every multiply-add.", "matmul/naive",
      .instructions = {5.5, 5.7}},
-    {"shared", "A block loads each value once, and a row or column of its threads uses it.",
+    {"shared",
+     "A block loads each value once for many threads. That gains little where L1 did it already.",
      "matmul/shared", .instructions = {6.3, 6.5}},
     {"tuned", "A thread sums a patch in registers, so each loaded value is used many times.",
      "matmul/tuned", .own_shape = true, .instructions = {1.1, 2}},

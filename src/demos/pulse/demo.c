@@ -89,6 +89,7 @@ const Demo pulse_demo = {
     .unit = "",
     .least_side = 2,
     .size = {256, 256},
+    .window_sizes = {[DEVICE_EMULATE] = {32, 32}},
     .bench_size = {1024, 1024},
     .cpu_bench_size = {512, 512},
     LIST(buffer, buffers),

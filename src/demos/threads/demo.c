@@ -17,16 +17,19 @@ static void draw_threads(const Evidence *evidence, Chart *chart) {
   if (max_int(size.width, size.height) > MOST_DRAWN_ACROSS) return;
   int cells = (int)extent_area(size), threads = (int)extent_area(block);
   Extent grid = {ceil_div(size.width, block.width), ceil_div(size.height, block.height)};
+  if (evidence->rounds_down) grid = (Extent){size.width / block.width, size.height / block.height};
   chart->kind = CHART_THREADS;
+  chart->grid = grid;
   chart->cells = size;
   chart->block = block;
   TEXT_SET(chart->title, "A grid of %d × %d blocks", grid.width, grid.height);
-  TEXT_SET(chart->remark, "%d thread%s in %d warp%s each", threads, threads == 1 ? "" : "s",
+  TEXT_SET(chart->remark, "each has %d thread%s, in %d warp%s", threads, threads == 1 ? "" : "s",
            ceil_div(threads, WARP_LANES), threads <= WARP_LANES ? "" : "s");
-  TEXT_SET(
-      chart->footnote,
-      "A colour is a block, and a shade a warp. Crosses: %s threads that the guard sends home.",
-      format_count((int64_t)extent_area(grid) * threads - cells).text);
+  TEXT_SET(chart->footnote,
+           "Colours are blocks, shades warps. × are the %s threads that the guard stops.",
+           format_count((int64_t)extent_area(grid) * threads - cells).text);
+  if (evidence->rounds_down)
+    TEXT_SET(chart->footnote, "Red cells have no thread, and were never written.");
   float *values = chart_add_series(chart, "", TINT_MAIN, cells);
   for (int i = 0; i < cells; i++)
     values[i] = (float)element_load(evidence->field, evidence->type, (size_t)i);

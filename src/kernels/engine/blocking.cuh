@@ -114,6 +114,7 @@ public:
           over_half <= job->device->max_shared_per_block && over_half > plan.shared_bytes)
         plan.shared_bytes = over_half;
       plan.steps_per_pass = steps;
+      plan.loads_first = true;
       plan.overlap = (double)extent_area(plan.grid) * AREA / (double)extent_area(job->size);
       consider(plan, waves_of(plan) * (BARRIER + AREA * (1 + STEPS_TO_LOAD_A_PATCH / steps)));
     }
