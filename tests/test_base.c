@@ -118,7 +118,7 @@ static void a_missing_driver_is_told_from_an_old_one(void **state) {
 static void a_register_limit_is_explained(void **state) {
   Error error;
   DeviceFacts card = {
-      .max_threads_per_block = 1024, .processors = 9, .max_shared_per_block = 1 << 16, .max_grid = {999, 999}};
+      .max_threads_per_block = 1024, .max_shared_per_block = 1 << 16, .max_grid = {9, 9}};
   assert_false(check_plan(&card, &(Plan){.block = {32, 32}}, &(KernelFacts){80, 768, 0}, &error));
   assert_contains(error.message, "80 registers per thread, which limits a block to 768");
 }
@@ -149,7 +149,8 @@ static const void *function_of(const Settings *settings, Precision precision) {
   const Kernel *kernel = cuda_kernel_find(name.text, precision);
   if (!kernel) STOP("%s is not built", name.text);
   Launch launch = launch_of(settings, 1);
-  launch.device = &(DeviceFacts){.processors = 1};
+  launch.device =
+      &(DeviceFacts){.processors = 1, .max_shared_per_block = 1 << 16, .max_grid = {999, 999}};
   return kernel->plan(&launch).function;
 }
 

@@ -29,7 +29,7 @@ static void check_plan_covers(const Machine *machine, const Settings *settings) 
 }
 
 static void every_card_gets_a_plan_that_fits_it(void **state) {
-  static const Extent sizes[] = {{2, 2},     {2, MAX_SIDE}, {MAX_SIDE, 3},  {256, 256},
+  static const Extent sizes[] = {{2, 2},      {2, MAX_SIDE}, {MAX_SIDE, 3},  {256, 256},
                                  {319, 9000}, {8191, 8193},  {46400, 46400}, {MAX_SIDE, MAX_SIDE}};
   Error error;
   for (int m = 0; machine_name_at(m); m++) {
@@ -55,13 +55,15 @@ typedef struct Pretence {
 enum { ANY = 65535 };
 
 static const Pretence thorough[] = {
-    {{2, 2}, 132, ANY, ANY},    {{67, 3}, 132, ANY, ANY},   {{132, 70}, 132, ANY, ANY},
-    {{301, 203}, 6, 64, ANY},   {{832, 301}, 1, ANY, ANY},  {{1153, 230}, 2, ANY, ANY},
-    {{640, 403}, 1, 163, ANY},  {{577, 910}, 5, ANY, ANY},  {{833, 301}, 200, ANY, ANY}};
+    {{2, 2}, 132, ANY, ANY},   {{67, 3}, 132, ANY, ANY},  {{132, 70}, 132, ANY, ANY},
+    {{301, 203}, 6, 64, ANY},  {{832, 301}, 1, ANY, ANY}, {{1153, 230}, 2, ANY, ANY},
+    {{640, 403}, 1, 163, ANY}, {{577, 910}, 5, ANY, ANY}, {{833, 301}, 200, ANY, ANY}};
 
 // Only a pipeline can cover these heights with one row of blocks.
-static const Pretence quickest[] = {
-    {{40, 30}, 132, ANY, ANY}, {{70, 70}, 1, 64, 1}, {{544, 121}, 1, ANY, 1}, {{576, 121}, 1, 163, 1}};
+static const Pretence quickest[] = {{{40, 30}, 132, ANY, ANY},
+                                    {{70, 70}, 1, 64, 1},
+                                    {{544, 121}, 1, ANY, 1},
+                                    {{576, 121}, 1, 163, 1}};
 
 static void check_steps(Sim *sim, bool uniform, int64_t steps) {
   Error error;
@@ -82,7 +84,8 @@ static void check_form(Sim *sim, bool uniform, bool quick, char *seen, size_t si
   if (is_new) text_append(seen, size, " %s", sim_plan(sim)->function_name);
   // A last pass of one step ends in the first warp, and one that is a step short in the last.
   const int64_t counts[] = {max_int(depth - 1, 1), depth + 1, depth / 2 + 2, 3 * depth - 1};
-  for (int i = 0; i < (quick ? is_new : COUNT_OF(counts)); i++) check_steps(sim, uniform, counts[i]);
+  for (int i = 0; i < (quick ? is_new : COUNT_OF(counts)); i++)
+    check_steps(sim, uniform, counts[i]);
 }
 
 static void check_every_form(Device *device, int scheme, Precision precision, bool quick) {
@@ -115,13 +118,18 @@ static void check_every_scheme(Device *device, bool quick) {
   if (device->facts.kind != DEVICE_CUDA) skip();
   // The precisions share their code, so a quick pass takes only heat in both.
   for (int n = 0; n < COUNT_OF(schemes) * PRECISION_COUNT; n++)
-    if (!quick || n < PRECISION_COUNT || n % PRECISION_COUNT == PRECISION_F32) check_every_form(device, n / PRECISION_COUNT, (Precision)(n % PRECISION_COUNT), quick);
+    if (!quick || n < PRECISION_COUNT || n % PRECISION_COUNT == PRECISION_F32)
+      check_every_form(device, n / PRECISION_COUNT, (Precision)(n % PRECISION_COUNT), quick);
 }
 
-static void every_form_matches_the_reference(void **state) { check_every_scheme(*state, false); }
+static void every_form_matches_the_reference(void **state) {
+  check_every_scheme(*state, false);
+}
 
 // Small enough for compute-sanitizer.
-static void quick_pass_over_every_form(void **state) { check_every_scheme(*state, true); }
+static void quick_pass_over_every_form(void **state) {
+  check_every_scheme(*state, true);
+}
 
 static void one_different_coefficient_is_noticed(void **state) {
   static const Extent size = {1500, 1403}, cells[] = {{0, 0}, {1499, 0}, {700, 1}, {1499, 1402}};
@@ -134,10 +142,12 @@ static void one_different_coefficient_is_noticed(void **state) {
     MUST(sim_reset(source, &error) && sim_adopt(sim, source, &error));
     assert_true(sim_settings(sim)->uniform);
     float *k = (float *)sim_buffer(source, 1) + extent_index(size, cells[i].width, cells[i].height);
-    MUST(device->ops->upload(device, k, &(float){0.1F}, sizeof *k, &error) && sim_adopt(sim, source, &error));
+    MUST(device->ops->upload(device, k, &(float){0.1F}, sizeof *k, &error) &&
+         sim_adopt(sim, source, &error));
     assert_false(sim_settings(sim)->uniform);
   }
-  MUST(sim_reset(sim, &error) && sim_paint(sim, (Stamp){.to_x = 900, .to_y = 900, .radius = 30}, false, &error));
+  MUST(sim_reset(sim, &error) &&
+       sim_paint(sim, (Stamp){.to_x = 900, .to_y = 900, .radius = 30}, false, &error));
   double *expected = reference_from_here(sim, 70);
   advance(sim, 70);
   assert_field(sim, expected, tolerance_for(&settings, expected));
@@ -153,15 +163,18 @@ static void alone_a_field_of_over_two_billion_cells(void **state) {
   size_t bytes = buffer_bytes(&settings, 0), before = 0, after;
   Error error;
   MUST(device->ops->free_bytes(device, &before, &error));
-  if (device->facts.kind != DEVICE_CUDA || before < 5 * bytes || !getenv("KERNELGLASS_TEST_ALONE")) skip();
+  if (device->facts.kind != DEVICE_CUDA || before < 5 * bytes || !getenv("KERNELGLASS_TEST_ALONE"))
+    skip();
   Sim *sim = sim_create(device, &settings, &error);
   MUST(sim && device->ops->free_bytes(device, &after, &error));
   assert_near((double)(before - after) / (double)bytes, 3, 0.03);
   void *expected = device->ops->allocate(device, bytes, &error);
   for (int uniform = 0; uniform < 2; uniform++) {
     for (int naive = 1; naive >= 0; naive--) {
-      MUST(expected && sim_select(sim, naive ? settings.demo->variants : settings.variant, settings.block, &error));
-      MUST((uniform ? sim_randomise_uniformly : sim_randomise)(sim, 7, &error) && sim_advance(sim, 37, &error));
+      MUST(expected && sim_select(sim, naive ? settings.demo->variants : settings.variant,
+                                  settings.block, &error));
+      MUST((uniform ? sim_randomise_uniformly : sim_randomise)(sim, 7, &error) &&
+           sim_advance(sim, 37, &error));
       if (naive) MUST(device->ops->copy(device, expected, sim_buffer(sim, 0), bytes, &error));
     }
     double largest, peak;

@@ -125,7 +125,8 @@ static void check_every_variant(Device *device, Settings settings) {
 static void check_fastest(Device *device, Settings settings) {
   settings.variant = variant_fastest(settings.demo, device->facts.kind);
   if (!settings.variant->own_shape) return;
-  if (settings.demo->rated_by_operations) assign(&settings, settings.problem.size.width % 2 ? "inner=37" : "inner=36");
+  if (settings.demo->rated_by_operations)
+    assign(&settings, settings.problem.size.width % 2 ? "inner=37" : "inner=36");
   Sim *sim = start_sim(device, &settings);
   check_one_pass(sim, settings.variant);
   sim_destroy(sim);
@@ -304,7 +305,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(the_block_shape_changes_no_bit),
       cmocka_unit_test(quick_pass_over_every_kernel),
       cmocka_unit_test(quick_pass_over_every_branch_of_the_tuned_kernels),
-      
+
       cmocka_unit_test(every_scene_agrees_after_a_long_run),
       cmocka_unit_test(splitting_or_rehearsing_a_run_changes_no_bit),
       cmocka_unit_test(a_run_goes_on_through_changes_of_variant),

@@ -135,8 +135,9 @@ static void mistakes_show_their_damage_and_give_the_simulation_back(void **state
     assert_true(sim_runs_variant(app_sim(app)) && view.side == SIDE_SOURCE);
     assert_contains(view.banner.title, mistake_at(i)->name);
     assert_contains(view.source.text, "// BUG");
-    assert_contains(view.banner.finding,
-                    !mistake_at(i)->times_itself ? "cells wrong" : sim_on_gpu(right) ? "host clock says" : "Recorded on an H100");
+    assert_contains(view.banner.finding, !mistake_at(i)->times_itself ? "cells wrong"
+                                         : sim_on_gpu(right)          ? "host clock says"
+                                                                      : "Recorded on an H100");
   }
   press(app, "m");
   assert_true(app_sim(app) == right && sim_step(right) == step);
