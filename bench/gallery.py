@@ -33,7 +33,7 @@ SHOTS = {
 
 
 def take(demo: str, options: str, seconds: float) -> None:
-    command = [PROGRAM, demo, "--window", "1440x810", *options.split()]
+    command = [str(PROGRAM), demo, "--window", "1440x810", *options.split()]
     with tempfile.TemporaryDirectory() as folder, subprocess.Popen(command, cwd=folder) as program:
         find = ["xdotool", "search", "--sync", "--name", f"^kernelglass: {demo} "]
         window = subprocess.check_output(find, text=True, timeout=30).split()[0]

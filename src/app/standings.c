@@ -10,7 +10,7 @@ static const Variant *contestant(const Demo *demo, int index) {
 
 static Settings example_of(const Settings *settings, int index) {
   Settings example = *settings;
-  settings->demo->scaling->example(&example.problem, index);
+  if (settings->demo->scaling) settings->demo->scaling->example(&example.problem, index);
   example.variant = variant_fastest(settings->demo, DEVICE_CUDA);
   return example;
 }

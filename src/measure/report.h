@@ -8,10 +8,10 @@ typedef struct Report {
   json_t *about; // Format, version, command, settings and device.
   Ceilings ceilings;
   Result *results;
+  double cpu_seconds; // Per step at the first size, beside whole runs; else 0.
   int count;
   bool cold;
-  double cpu_seconds; // Per step at the first size, beside whole runs; else 0.
-  bool shipped;       // It is one of the recorded sweeps, not the user's own.
+  bool shipped; // It is one of the recorded sweeps, not the user's own.
 } Report;
 
 void report_release(Report *report);

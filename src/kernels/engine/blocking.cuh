@@ -21,17 +21,17 @@ template <class Rule> struct Shapes {
 };
 
 // Each has a name of its own, so that a profiler, and the compiler's report, can tell them apart.
-#define ENGINE_KERNEL(name, Shape, run)                                                            \
+#define ENGINE_KERNEL(name, Shape, form)                                                           \
   template <class Rule>                                                                            \
   __global__ void __launch_bounds__(Shapes<Rule>::Shape::THREADS, 1) name(Pass pass) {             \
-    run<typename Shapes<Rule>::Shape>(pass);                                                       \
+    run_##form<typename Shapes<Rule>::Shape>(pass);                                                \
   }
 
-ENGINE_KERNEL(narrow_pipeline, Narrow, run_pipeline)
-ENGINE_KERNEL(wide_pipeline, Wide, run_pipeline)
-ENGINE_KERNEL(uniform_pipeline, Uniform, run_pipeline)
-ENGINE_KERNEL(small_patches, Small, run_patches)
-ENGINE_KERNEL(large_patches, Large, run_patches)
+ENGINE_KERNEL(narrow_pipeline, Narrow, pipeline)
+ENGINE_KERNEL(wide_pipeline, Wide, pipeline)
+ENGINE_KERNEL(uniform_pipeline, Uniform, pipeline)
+ENGINE_KERNEL(small_patches, Small, patches)
+ENGINE_KERNEL(large_patches, Large, patches)
 
 // Keeps the cheapest plan that it is shown. A cost is the time of one step, counted in the updates
 // that a multiprocessor could make meanwhile. The constants were fitted on an H100.

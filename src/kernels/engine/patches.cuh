@@ -112,6 +112,6 @@ public:
 };
 
 template <class Shape> __device__ void run_patches(const Pass &pass) {
-  extern __shared__ float4 aligned_memory[];
-  Patch<Shape>(pass, *(typename Shape::Borders *)aligned_memory).run();
+
+  Patch<Shape>(pass, *(typename Shape::Borders *)shared_memory()).run();
 }

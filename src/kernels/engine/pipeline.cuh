@@ -111,7 +111,8 @@ template <class Shape> class Strip {
 
   __device__ real *state_slot(int batch) const {
     unsigned slot = (unsigned)(batch + Shape::STATE_SLOTS) % Shape::STATE_SLOTS;
-    return &shared[slot * STATE_ROWS * WIDTH];
+    unsigned offset = slot * STATE_ROWS * WIDTH;
+    return shared + offset;
   }
 
   __device__ real *coefficient_slot(int batch) const {
@@ -214,6 +215,6 @@ public:
 };
 
 template <class Shape> __device__ void run_pipeline(const Pass &pass) {
-  extern __shared__ float4 aligned_memory[];
-  Strip<Shape>(pass, (real *)aligned_memory).run();
+
+  Strip<Shape>(pass, (real *)shared_memory()).run();
 }

@@ -82,6 +82,11 @@ template <class Rule, int COUNT> __device__ Cells<COUNT> prepared(Cells<COUNT> c
   return coefficient;
 }
 
+inline __device__ void *shared_memory() {
+  extern __shared__ float4 aligned_memory[];
+  return aligned_memory;
+}
+
 // From sm_90 on, a pass may start while the one before it is finishing. Until it has waited, it
 // may read only the coefficients, which no pass writes.
 inline __device__ void let_next_pass_start() {
