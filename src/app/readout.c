@@ -88,7 +88,7 @@ static void describe_rates(const Settings *settings, Rates rates, const Ceilings
   view->share_of_copy = as_shown(share);
   if (share >= 1.5)
     TEXT_ADD(view->byte_rate, ", %.1f× a copy", share);
-  else
+  else if (share >= 1e-4)
     TEXT_ADD(view->byte_rate, share < 0.0995 ? ", %.2g%% of a copy" : ", %.0f%% of a copy",
              100 * share);
 }

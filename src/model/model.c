@@ -12,7 +12,7 @@
 static bool recorded_facts(const Kernel *kernel, Model *model, Error *error) {
   const Settings *settings = &model->settings;
   Report report = {0};
-  bool found = false;
+  bool found = false, other_form = false;
   if (!report_recorded(settings->demo, settings->problem.precision, &report, error)) return false;
   for (const Result *result = report.results; !found && result < report.results + report.count;
        result++) {
@@ -26,9 +26,19 @@ static bool recorded_facts(const Kernel *kernel, Model *model, Error *error) {
         (KernelFacts){.registers = result->kernel.registers,
                       .static_shared_bytes = has_static ? result->shared_bytes - dynamic : 0};
     found = true;
+    other_form = result->own_shape &&
+                 result->shared_bytes != all_shared_bytes(&model->plan, &model->kernel) &&
+                 model->plan.shared_bytes > 0;
   }
   report_release(&report);
   TEXT_SET(model->registers_from, "the recorded sweep, for sm_%d", RECORDED_ARCHITECTURE);
+  // The engine takes another form at another size, and each uses what registers it can get.
+  if (other_form) {
+    int allowed =
+        model->machine.facts.registers_per_processor / (int)extent_area(model->plan.block);
+    model->kernel.registers = min_int(model->kernel.registers, allowed);
+    TEXT_SET(model->registers_from, "an estimate; this form was not recorded");
+  }
   return found || FAIL(error, STATUS_BAD_INPUT, "no registers were recorded for %s", kernel->name);
 }
 
