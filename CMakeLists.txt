@@ -37,7 +37,7 @@ function(add_layer name)
 endfunction()
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     src/kernels/*/*.cu shaders/* assets/*.png assets/sweeps/*.json)
+     src/kernels/*/*.cu shaders/* assets/*.png assets/sweeps/*.json lessons/*.ini)
 foreach(name IN LISTS mistake_names)
   list(APPEND embedded ${generated}/kernels/${name}.cu)
 endforeach()
@@ -80,7 +80,8 @@ add_layer(measure LINK kg_sim kg_io)
 add_layer(model LINK kg_measure)
 add_layer(render EXCLUDE ${render_left_out} LINK kg_sim kg_io ${render_libraries})
 add_layer(ui LINK kg_model PkgConfig::CAIRO)
-add_layer(app LINK kg_ui)
+add_layer(lesson LINK kg_demos kg_io PkgConfig::INIH)
+add_layer(app LINK kg_ui kg_lesson)
 add_layer(cli LINK kg_app kg_render)
 
 add_executable(kernelglass src/main.c)

@@ -7,6 +7,7 @@
 #include "app/mistake.h"
 #include "app/motion.h"
 #include "app/switching.h"
+#include "app/teaching.h"
 #include "base/parse.h"
 #include "ui/layout.h"
 
@@ -29,6 +30,14 @@ static int scaled(int value, int direction) {
 
 bool act_turn_demo(App *app, int argument, Error *error) {
   return app_show_demo(app, (app->current + argument + demo_count()) % demo_count(), error);
+}
+
+bool act_turn_page(App *app, int argument, Error *error) {
+  return (app->teaching.lesson ? app_turn_lesson : act_turn_demo)(app, argument, error);
+}
+
+bool act_add_lesson_step(App *app, int argument, Error *error) {
+  return app_add_lesson_step(app, error);
 }
 
 bool act_choose_demo(App *app, int argument, Error *error) {

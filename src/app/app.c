@@ -3,6 +3,7 @@
 
 #include "app/mistake.h"
 #include "app/switching.h"
+#include "app/teaching.h"
 
 void app_notify(App *app, bool warning, const char *format, ...) {
   app->notice = (NoticeView){.warning = warning};
@@ -75,6 +76,9 @@ bool app_recover(App *app, Error *error) {
   if (!app_sim(app)) settings.problem.size = window_size(&settings, DEVICE_CPU);
   Device *cpu = app_device(app, DEVICE_CPU, error);
   if (!cpu || !stage_apply(app, app_stage(app), cpu, settings, error)) return false;
+  Teaching place = app->teaching;
+  if (place.lesson && !app_show_lesson_step(app, place.lesson, place.index, place.asking, error))
+    return false;
   app_notify(app, true, "Carrying on with the CPU. %s", cause.message);
   return true;
 }

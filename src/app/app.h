@@ -5,6 +5,7 @@
 #include "app/history.h"
 #include "app/insight.h"
 #include "app/live_sweep.h"
+#include "app/quotes.h"
 #include "app/race.h"
 #include "app/showcase.h"
 #include "app/standings.h"
@@ -34,11 +35,20 @@ typedef struct Interlude {
   bool showed_error, paused;
 } Interlude;
 
+// The place in a lesson. All zeros without one.
+typedef struct Teaching {
+  const Lesson *lesson;
+  int index;
+  bool asking; // The step's question is on show, and not yet its caption.
+  Quotes quotes;
+} Teaching;
+
 typedef struct AppOptions {
   bool shown; // The panels are drawn, so timings are wanted.
   // Somebody is watching and no frames are being saved: playback loops, a grid that is too slow
   // shrinks, and if the GPU fails the CPU carries on.
   bool live;
+  bool stills; // Only slides are drawn, so there are no frames to time.
   bool size_chosen, precision_chosen;
   int gpu_index;
   bool emulate; // The emulator was asked for, and takes the GPU's place.
@@ -77,6 +87,7 @@ typedef struct App {
   Showcase showcase;
   Standings standings;
   Interlude interlude;
+  Teaching teaching;
 
   SidePanel side;
   bool paused, show_grid, show_help, show_timings;

@@ -19,8 +19,8 @@ typedef struct Binding {
 static const Binding bindings[] = {
     {KEY_TAB, PLAIN, act_turn_demo, 1, .help = {"Tab, 1 to 9", "Demo"}},
     {KEY_TAB, SHIFT, act_turn_demo, .argument = -1},
-    {KEY_PAGE_DOWN, EITHER, act_turn_demo, 1, .help = {"PgDn, PgUp", "Next, previous demo"}},
-    {KEY_PAGE_UP, EITHER, act_turn_demo, .argument = -1},
+    {KEY_PAGE_DOWN, EITHER, act_turn_page, 1, .help = {"PgDn, PgUp", "Lesson step, or demo"}},
+    {KEY_PAGE_UP, EITHER, act_turn_page, .argument = -1},
     {'v', EITHER, act_next_variant, .help = {"V", "Next kernel variant"}},
     {KEY_LEFT, PLAIN, act_scale_block_width, -1, .help = {"← →", "Halve, double block width"}},
     {KEY_RIGHT, PLAIN, act_scale_block_width, .argument = 1},
@@ -57,6 +57,7 @@ static const Binding bindings[] = {
     {'-', EITHER, act_text_size, .argument = -1},
     {'f', EITHER, act_full_screen, .help = {"F, F11", "Full screen"}},
     {KEY_F11, EITHER, .action = act_full_screen},
+    {'l', EITHER, act_add_lesson_step, .help = {"L", "Add this view to a lesson"}},
     {KEY_F12, EITHER, act_screenshot, .help = {"F12", "Screenshot"}},
     {'h', EITHER, .action = act_help},
     {KEY_F1, EITHER, .action = act_help},
@@ -96,6 +97,8 @@ static Binding binding_for(Key key) {
 }
 
 bool app_key(App *app, Key key, bool repeated, Error *error) {
+  // A clicker must get through, whatever was pressed by accident.
+  if (key.code == KEY_PAGE_DOWN || key.code == KEY_PAGE_UP) app->typing = false;
   if (app->typing)
     return (repeated && key.code != KEY_BACKSPACE) ||
            app_explain(app, act_typed(app, key, error), error);

@@ -4,6 +4,7 @@
 
 #include "app/motion.h"
 #include "app/switching.h"
+#include "app/teaching.h"
 
 enum { SETTLED_SAMPLES = 7 };
 
@@ -119,6 +120,7 @@ static void renew_time(App *app) {
   if (seconds > 0 && stage->pinned.seconds > 0 &&
       configuration_equal(stage->pinned.configuration, configuration_of(stage->sim)))
     stage->pinned.seconds = seconds;
+  teaching_follow(app);
 }
 
 static void renew_history(App *app) {

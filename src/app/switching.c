@@ -215,21 +215,25 @@ static Settings first_settings(const App *app, const Demo *demo) {
   return settings;
 }
 
-bool app_show_demo(App *app, int index, Error *error) {
-  Stage *stage = &app->stages[index];
-  if (index != app->current && !app_leave_mistake(app, error)) return false;
-  Settings wanted = stage->sim ? *sim_settings(stage->sim) : first_settings(app, demo_at(index));
-  if (!apply_with_any_kernel(app, stage, sim_device(app_sim(app)), wanted, error)) return false;
+void app_bring_forward(App *app, int index) {
   if (index != app->current) {
     race_end(&app->race);
     scrutiny_forget(&app->scrutiny);
     showcase_release(&app->showcase);
-    app->insight.has_cell &= wanted.demo->is_line == sim_settings(app_sim(app))->demo->is_line;
+    app->insight.has_cell &= demo_at(index)->is_line == demo_at(app->current)->is_line;
   }
   app->current = index;
   app->source_scroll = 0;
   app->dragging = BUTTON_NONE;
   app->figures.seconds_per_step = app->latest_sample = 0;
+}
+
+bool app_show_demo(App *app, int index, Error *error) {
+  Stage *stage = &app->stages[index];
+  if (index != app->current && !app_leave_mistake(app, error)) return false;
+  Settings wanted = stage->sim ? *sim_settings(stage->sim) : first_settings(app, demo_at(index));
+  if (!apply_with_any_kernel(app, stage, sim_device(app_sim(app)), wanted, error)) return false;
+  app_bring_forward(app, index);
   return true;
 }
 

@@ -13,6 +13,7 @@ Device *app_device(App *app, DeviceKind kind, Error *error);
 bool stage_apply(App *app, Stage *stage, Device *device, Settings wanted, Error *error);
 bool app_restart(App *app, Error *error); // The race too, if there is one.
 
+void app_bring_forward(App *app, int index); // A stage that has its simulation.
 bool app_show_demo(App *app, int index, Error *error);
 bool app_show_variant(App *app, int index, Error *error);
 // With the plainest variant, if the device cannot run the present one.

@@ -6,6 +6,7 @@
 #include "app/motion.h"
 #include "app/readout.h"
 #include "app/stage_view.h"
+#include "app/teaching.h"
 
 static void header_view(const App *app, const char *path, const char *why_slow, HeaderView *view) {
   const DeviceFacts *device = &sim_device(app_sim(app))->facts;
@@ -37,6 +38,8 @@ static void source_view(const App *app, SourceView *view) {
 static void footer_view(const App *app, bool captions_shown, FooterView *view) {
   const Settings *settings = sim_settings(app_sim(app));
   view->count = keys_footer(view->hints);
+  if (app->teaching.lesson)
+    view->hints[0] = (Hint){"PgDn", app->teaching.asking ? "answer" : "next"};
   TEXT_SET(view->status, "%s%s  ·  ", app->paused && !captions_shown ? "paused  ·  " : "",
            settings->scene->name);
   if (!settings->demo->scaling)
@@ -55,12 +58,14 @@ void app_view(const App *app, Extent window, const char *path, const char *why_s
   view->racing = app->race.rival;
   view->show_help = app->show_help;
   view->show_timings = app->show_timings;
+  view->show_frame = app->show_timings && !app->options.stills;
   view->show_residual = settings->demo->residual;
 
   header_view(app, path, why_slow, &view->header);
   readout_view(app, &view->readout);
   history_view(&stage->history, &stage->pinned, &view->history);
   stage_view(app, view);
+  teaching_view(&app->teaching, &view->caption);
   if (app->side == SIDE_SOURCE) source_view(app, &view->source);
   if (app->side == SIDE_INSPECTOR) insight_inspector_view(&app->insight, &view->inspector);
   if (app->side == SIDE_WHY) insight_why_view(&app->insight, view->readout.seconds, &view->why);

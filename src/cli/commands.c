@@ -24,6 +24,9 @@ static const struct {
                        "time every power-of-two block shape, or lists as for bench", command_sweep},
     [COMMAND_EXPLAIN] = {"explain", "explain DEMO [--cell X,Y]",
                          "what a launch does on the hardware, and what limits it", command_explain},
+    [COMMAND_LESSON] = {"lesson", "lesson NAME|FILE",
+                        "a prepared lecture; with --headless --out DIR, its slides and a PDF",
+                        command_lesson},
     [COMMAND_LIST] = {"list", "list", "the demos with their scenes, variants and parameters",
                       command_list},
 };

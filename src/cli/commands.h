@@ -6,7 +6,8 @@
 // A difference that `compare` or a check finds is an error of STATUS_DIFFERENT.
 typedef bool Command(const Options *options, Error *error);
 
-Command command_run, command_compare, command_bench, command_sweep, command_explain, command_list;
+Command command_run, command_compare, command_bench, command_sweep, command_explain, command_lesson,
+    command_list;
 
 // Runs a whole command line, and reports any error on standard error.
 Status cli_main(int count, char **arguments);

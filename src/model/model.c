@@ -108,18 +108,23 @@ bool model_build(const Settings *settings, const Machine *machine, const KernelF
          compare_with_plainest(model, error);
 }
 
-// Judged by a lane in the middle, since at a mirrored edge the outermost one reads the other way.
+// Judged by a lane off the field's edges if there is one, since at a mirror it reads the other way.
 static const char *neighbour_read(const Model *model, const Request *request,
                                   const ThreadFacts *facts) {
   if (!facts->reads_halo) return "";
-  int lane = 0;
-  for (int skipped = 0;
-       !(request->lanes >> lane & 1) || skipped++ < __builtin_popcount(request->lanes) / 2;)
-    lane++;
   Extent block = model->plan.block, size = model->settings.problem.size;
-  int thread = facts->warp * WARP_LANES + lane;
-  size_t own = extent_index(size, facts->block_x * block.width + thread % block.width,
-                            facts->block_y * block.height + thread / block.width);
+  int lane = 0, fewest_edges = 3;
+  size_t own = 0;
+  for (int other = 0; other < WARP_LANES; other++) {
+    int thread = facts->warp * WARP_LANES + other;
+    int x = facts->block_x * block.width + thread % block.width;
+    int y = facts->block_y * block.height + thread / block.width;
+    int edges = (x == 0 || x == size.width - 1) + (y == 0 || y == size.height - 1);
+    if (!(request->lanes >> other & 1) || edges >= fewest_edges) continue;
+    fewest_edges = edges;
+    lane = other;
+    own = extent_index(size, x, y);
+  }
   int64_t apart = (int64_t)(request->offsets[lane] / (size_t)request->bytes) - (int64_t)own;
   if (llabs(apart) == size.width) return apart < 0 ? " north" : " south";
   return llabs(apart) != 1 ? "" : (apart < 0 ? " west" : " east");

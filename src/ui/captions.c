@@ -50,6 +50,19 @@ void draw_banner(Canvas *canvas, const View *view) {
               canvas->height - 20, inner.width, banner->finding);
 }
 
+void draw_caption(Canvas *canvas, const View *view) {
+  const CaptionView *caption = &view->caption;
+  uint32_t colour = caption->is_question ? COLOUR_PINNED : COLOUR_ACCENT;
+  Box inner = canvas_card(canvas);
+  double origin = canvas_text(canvas, (Style){FONT_PLAIN, 20, COLOUR_PINNED, ALIGN_RIGHT},
+                              inner.x + inner.width, 33, 0.5 * inner.width, caption->origin);
+  canvas_text(canvas, (Style){FONT_BOLD, 23, colour, ALIGN_LEFT}, inner.x, 33,
+              inner.width - origin - 20, caption->title);
+  canvas_paragraph(
+      canvas, (Style){caption->is_question ? FONT_BOLD : FONT_PLAIN, 29, COLOUR_TEXT, ALIGN_LEFT},
+      (Box){inner.x, 44, inner.width, canvas->height - 50}, caption->text);
+}
+
 void draw_notice(Canvas *canvas, const View *view) {
   const NoticeView *notice = &view->notice;
   Style style = {FONT_PLAIN, 23, COLOUR_TEXT, ALIGN_LEFT};

@@ -19,6 +19,8 @@ enum {
   RACE = 98,
   WORDS_LEAST = 640, // The width of a banner,
   CHART_LEAST = 440, // and of a chart.
+  CAPTION = 132,
+  CAPTION_NARROW = 170,
   BANNER = 92,
   BANNER_OF_MISTAKE = 124,
   READOUT = 326,
@@ -73,12 +75,15 @@ static void place_side(Layout *layout, const View *view, Frame side) {
                                    [SIDE_SWEEP] = PANEL_SWEEP};
   bool charts = view->side == SIDE_CHARTS;
   Card cards[] = {
-      {PANEL_READOUT, true, charts ? READOUT : (side.height < 680 ? READOUT_BARE : READOUT_BRIEF),
+      {PANEL_READOUT, true,
+       charts && side.height >= READOUT
+           ? READOUT
+           : (side.height < 680 && !charts ? READOUT_BARE : READOUT_BRIEF),
        false},
       {panels[view->side], !charts, 120, true},
       {PANEL_RESIDUAL, charts && view->show_residual, 136, true},
       {PANEL_HISTORY, charts && view->show_timings, 136, true},
-      {PANEL_FRAME, charts && view->show_timings, 128, false},
+      {PANEL_FRAME, charts && view->show_frame, 128, false},
       {PANEL_ABOUT, charts, 124, false},
   };
   stack_cards(layout, side, cards, COUNT_OF(cards));
@@ -185,6 +190,13 @@ Layout layout_for(const View *view) {
   layout.panels[PANEL_FOOTER] =
       to_pixels((Frame){MARGIN, height - FOOTER, body.width, FOOTER}, unit);
 
+  Frame help = body;
+  if (view->caption.title[0]) {
+    double caption = body.width < 1100 ? CAPTION_NARROW : CAPTION;
+    body.height -= caption + GAP;
+    layout.panels[PANEL_CAPTION] =
+        to_pixels((Frame){body.x, body.y + body.height + GAP, body.width, caption}, unit);
+  }
   Frame side = body, stage = body;
   side.width = side_width(view, body);
   stage.width = body.width - GAP - side.width;
@@ -198,6 +210,6 @@ Layout layout_for(const View *view) {
     place_captions(&layout, view, stage);
   }
   place_notice(&layout, view, stage);
-  if (view->show_help) layout.panels[PANEL_HELP] = to_pixels(body, unit);
+  if (view->show_help) layout.panels[PANEL_HELP] = to_pixels(help, unit);
   return layout;
 }

@@ -37,6 +37,7 @@ static const PanelKind kinds[PANEL_COUNT] = {
     [PANEL_SWEEP] = PANEL(sweep, true),
     [PANEL_RACE] = PANEL(race, false),
     [PANEL_BANNER] = PANEL(banner, true),
+    [PANEL_CAPTION] = PANEL(caption, true),
     [PANEL_TOP_CHART] = CHART(top_chart, 0),
     [PANEL_MIDDLE_CHART] = CHART(middle_chart, 1),
     [PANEL_BOTTOM_CHART] = CHART(bottom_chart, 2),

@@ -19,6 +19,7 @@ void draw_inspector(Canvas *canvas, const View *view);
 void draw_why(Canvas *canvas, const View *view);
 void draw_sweep(Canvas *canvas, const View *view);
 void draw_banner(Canvas *canvas, const View *view);
+void draw_caption(Canvas *canvas, const View *view);
 void draw_top_chart(Canvas *canvas, const View *view);
 void draw_middle_chart(Canvas *canvas, const View *view);
 void draw_bottom_chart(Canvas *canvas, const View *view);

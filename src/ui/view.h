@@ -158,6 +158,14 @@ typedef struct BannerView {
   char finding[200];
 } BannerView;
 
+// Of a lesson's step.
+typedef struct CaptionView {
+  char title[160]; // Empty without a lesson.
+  char text[1200];
+  char origin[96]; // Of its figures, unless they were measured here.
+  bool is_question;
+} CaptionView;
+
 typedef struct NoticeView {
   char text[600]; // Empty for none.
   bool warning;
@@ -168,7 +176,7 @@ typedef struct View {
   double text_scale;
   SidePanel side;
   bool show_field; // Otherwise the charts fill the stage.
-  bool racing, show_help, show_timings, show_residual;
+  bool racing, show_help, show_timings, show_frame, show_residual;
 
   HeaderView header;
   ReadoutView readout;
@@ -187,6 +195,7 @@ typedef struct View {
   SweepView sweep;
   RaceView race;
   BannerView banner;
+  CaptionView caption;
   NoticeView notice;
   Chart charts[MAX_CHARTS];
 } View;

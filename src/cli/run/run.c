@@ -2,6 +2,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "app/teaching.h"
 #include "base/os.h"
 #include "cli/commands.h"
 #include "cli/run/session.h"
@@ -119,7 +120,20 @@ static bool run_session(Session *session, double device_opened, Error *error) {
   return true; // After an interrupt, main lets the signal end the process.
 }
 
+void session_destroy(Session *session) {
+  recorder_destroy(session->recorder);
+  image_release(&session->capture);
+  overlay_destroy(session->overlay);
+  display_close(session->display);
+  app_destroy(session->app);
+  free(session);
+}
+
 bool command_run(const Options *options, Error *error) {
+  return run_with_lesson(options, NULL, 0, error);
+}
+
+bool run_with_lesson(const Options *options, const Lesson *lesson, int step, Error *error) {
   Session *session = allocate_zeroed(1, sizeof *session, error);
   if (!session) return false;
   const RunRequest *request = &session->request;
@@ -128,6 +142,7 @@ bool command_run(const Options *options, Error *error) {
   // The folder is claimed last, so that an earlier run is lost only to one that can start.
   bool ok = run_request_read(options, &session->request, error) &&
             recorder_check_folder(request, error) && start_app(session, &device_opened, error) &&
+            (!lesson || app_show_lesson_step(session->app, lesson, step, true, error)) &&
             open_display(session, error);
   if (ok) {
     const Sim *sim = app_sim(session->app);
@@ -135,11 +150,6 @@ bool command_run(const Options *options, Error *error) {
         request, describe_run(options, sim_settings(sim), &sim_device(sim)->facts), sim, error);
     ok = session->recorder && run_session(session, device_opened, error);
   }
-  recorder_destroy(session->recorder);
-  image_release(&session->capture);
-  overlay_destroy(session->overlay);
-  display_close(session->display);
-  app_destroy(session->app);
-  free(session);
+  session_destroy(session);
   return ok;
 }

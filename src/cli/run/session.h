@@ -23,6 +23,10 @@ typedef struct Session {
   bool copying_explained;
 } Session;
 
+// The window or a headless run. With a lesson, it starts at that step.
+bool run_with_lesson(const Options *options, const Lesson *lesson, int step, Error *error);
+void session_destroy(Session *session);
+
 // `complete` says whether it reached the end that was asked for.
 bool session_loop(Session *session, bool *complete, Error *error);
 

@@ -1,0 +1,68 @@
+// Writing a step, so that a lesson can be made by playing.
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lesson/encoding.h"
+#include "lesson/lesson.h"
+
+static void write_parameters(const Settings *settings, char *text, size_t size) {
+  const Problem *problem = &settings->problem;
+  for (int i = 0; i < settings->demo->parameter_count; i++) {
+    const Parameter *p = &settings->demo->parameters[i];
+    if (!(settings->scene->parameters & 1U << i)) continue;
+    if (problem->integers[i] != p->whole.initial)
+      text_append(text, size, "set = %s=%" PRIu64 "\n", p->name, problem->integers[i]);
+    if (problem->parameters[i] != p->initial)
+      text_append(text, size, "set = %s=%.15g\n", p->name, problem->parameters[i]);
+  }
+}
+
+static void write_step(const LessonStep *step, char *text, size_t size) {
+  const Settings *settings = &step->settings;
+  text_append(text, size, "\n[%s]\ndemo = %s\nscene = %s\nvariant = %s\n", step->title,
+              settings->demo->name, settings->scene->name, settings->variant->name);
+  if (!settings->variant->own_shape)
+    text_append(text, size, "block = %s\n", format_extent(settings->block).text);
+  if (step->size_chosen)
+    text_append(text, size, "size = %s\n", format_extent(settings->problem.size).text);
+  if (!settings->demo->integers)
+    text_append(text, size, "precision = %s\n", precision_name(settings->problem.precision));
+  write_parameters(settings, text, size);
+  if (settings->mistake) text_append(text, size, "mistake = %s\n", settings->mistake->name);
+  if (step->baseline)
+    text_append(text, size, "baseline = %s%s%s\n", step->baseline->name,
+                step->baseline->own_shape ? "" : " ",
+                step->baseline->own_shape ? "" : format_extent(step->baseline_block).text);
+  if (step->has_cell) text_append(text, size, "cell = %d,%d\n", step->cell_x, step->cell_y);
+  text_append(text, size, "panels =");
+  for (int i = 0; i < LESSON_PANELS; i++)
+    if (step->panels[i]) text_append(text, size, " %s", lesson_panel_names[i]);
+  text_append(text, size, "\ncaption = %s\n", step->caption);
+}
+
+static bool append_to(int file, const char *path, const LessonStep *step, Error *error) {
+  char start[2], text[2048] = "";
+  off_t length = lseek(file, 0, SEEK_END);
+  if (pread(file, start, sizeof start, 0) == sizeof start && is_utf16(start, sizeof start))
+    return FAIL(error, STATUS_BAD_INPUT, "cannot add to '%s': save it as UTF-8 first", path);
+  if (length == 0) TEXT_SET(text, "[lesson]\nformat = %d\ntitle = My lesson\n", LESSON_FORMAT);
+  write_step(step, text, sizeof text);
+  errno = ENOSPC; // A short write sets none.
+  if (write(file, text, strlen(text)) == (ssize_t)strlen(text)) return true;
+  error_set(error, STATUS_BAD_INPUT, "cannot add to '%s': %s", path, strerror(errno));
+  if (ftruncate(file, length) != 0) TEXT_ADD(error->message, "; its last step is cut short");
+  return false;
+}
+
+bool lesson_append(const char *path, const LessonStep *step, Error *error) {
+  int file = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC | O_NONBLOCK, 0666);
+  if (file < 0)
+    return FAIL(error, STATUS_BAD_INPUT, "cannot add to '%s': %s", path, strerror(errno));
+  bool ok = append_to(file, path, step, error);
+  return (close(file) == 0 ||
+          FAIL(error, STATUS_BAD_INPUT, "cannot add to '%s': %s", path, strerror(errno))) &&
+         ok;
+}

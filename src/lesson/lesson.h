@@ -1,0 +1,49 @@
+// A prepared lecture: steps that each set the whole window, with a caption and perhaps a question.
+#pragma once
+
+#include "demos/settings.h"
+#include "io/file.h"
+
+enum { LESSON_FORMAT = 1, MOST_LESSON_STEPS = 200, LESSON_TEXT = 640, LESSON_TITLE = 128 };
+
+// The first four share the side of the window, so a step has at most one of them.
+typedef enum LessonPanel {
+  SHOW_SOURCE,
+  SHOW_INSPECTOR,
+  SHOW_WHY,
+  SHOW_SWEEP,
+  SHOW_GRID,
+  SHOW_ERROR,
+  SHOW_RACE,
+  SHOW_NONE,
+  LESSON_PANELS
+} LessonPanel;
+
+extern const char *const lesson_panel_names[LESSON_PANELS];
+
+typedef struct LessonStep {
+  Settings settings;
+  const Variant *baseline; // NULL for none.
+  Extent baseline_block;
+  int64_t steps; // That a slide shows; negative to let it choose.
+  int cell_x, cell_y;
+  bool size_chosen, block_chosen, parameters_chosen, has_cell, panels_chosen;
+  bool panels[LESSON_PANELS];
+  char title[LESSON_TITLE], question[LESSON_TEXT], caption[LESSON_TEXT];
+} LessonStep;
+
+typedef struct Lesson {
+  char title[LESSON_TITLE];
+  Path path; // Empty for one that ships with the program.
+  int count;
+  LessonStep steps[MOST_LESSON_STEPS];
+} Lesson;
+
+const char *lesson_name_at(int index); // Of those that ship; NULL past the last.
+
+// One that ships, or else a file. Errors name the file and line. The caller frees the result.
+Lesson *lesson_open(const char *name, Error *error);
+Lesson *lesson_parse(const char *name, const char *bytes, size_t length, Error *error);
+
+// Adds the step to the file, which is created if need be. A failure leaves it as it was.
+bool lesson_append(const char *path, const LessonStep *step, Error *error);

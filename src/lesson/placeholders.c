@@ -1,0 +1,51 @@
+#include "lesson/placeholders.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/parse.h"
+
+static const char *const names[PLACEHOLDERS] = {
+    "time", "rate", "bandwidth", "flops", "copy", "share", "launch", "card", "baseline", "versus"};
+
+// The length of the placeholder that `text` starts with, or 0. An unknown one has the index -1.
+static size_t placeholder_at(const char *text, int *index, Error *error) {
+  Label name = {""};
+  size_t length = 0;
+  for (; *text == '{' && length + 1 < sizeof name.text && isalpha((unsigned char)text[length + 1]);
+       length++)
+    name.text[length] = (char)tolower((unsigned char)text[length + 1]);
+  if (length == 0 || text[length + 1] != '}') return 0;
+  *index = PARSE_NAME("placeholder", name.text, names, PLACEHOLDERS, error);
+  return length + 2;
+}
+
+bool placeholders_check(const char *text, bool has_baseline, Error *error) {
+  for (int index; *text; text++) {
+    if (!placeholder_at(text, &index, error)) continue;
+    if (index < 0) return false;
+    if (index >= QUOTE_BASELINE && !has_baseline)
+      return FAIL(error, STATUS_BAD_INPUT, "{%s} needs a baseline, such as 'baseline = naive 32x8'",
+                  names[index]);
+  }
+  return true;
+}
+
+bool placeholders_fill(const char *text, const Label figures[PLACEHOLDERS], char *filled,
+                       size_t size) {
+  bool any = false;
+  text_format(filled, size, "%s", "");
+  while (*text) {
+    Error checked_already;
+    int index = -1;
+    size_t length = placeholder_at(text, &index, &checked_already);
+    if (index < 0) length = 1 + strcspn(text + 1, "{");
+    if (index < 0)
+      text_append(filled, size, "%.*s", (int)length, text);
+    else
+      text_append(filled, size, "%s", figures[index].text);
+    any |= index >= 0;
+    text += length;
+  }
+  return any;
+}

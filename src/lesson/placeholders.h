@@ -1,0 +1,25 @@
+// The figures that a caption can quote, as {name}.
+#pragma once
+
+#include "base/error.h"
+#include "base/text.h"
+
+typedef enum Placeholder {
+  QUOTE_TIME,
+  QUOTE_RATE,
+  QUOTE_BANDWIDTH,
+  QUOTE_FLOPS,
+  QUOTE_COPY,
+  QUOTE_SHARE,
+  QUOTE_LAUNCH,
+  QUOTE_CARD,
+  QUOTE_BASELINE,
+  QUOTE_VERSUS, // These two need a baseline.
+  PLACEHOLDERS
+} Placeholder;
+
+// Braces round anything but a lower-case word are ordinary text, so that a caption can show code.
+bool placeholders_check(const char *text, bool has_baseline, Error *error);
+// Returns whether the text has any.
+bool placeholders_fill(const char *text, const Label figures[PLACEHOLDERS], char *filled,
+                       size_t size);
