@@ -231,6 +231,25 @@ static void every_shipped_caption_can_be_filled_without_a_gpu(void **state) {
   }
 }
 
+// It spoils the process's CUDA context, so it runs last.
+static void a_real_fault_is_named_and_outlived(void **state) {
+  if (((const Device *)*state)->facts.kind != DEVICE_CUDA) skip();
+  Lesson *lesson = parse_text(walk);
+  App *app = open_lesson(state, lesson);
+  press(app, "Next Next");
+  Error error;
+  Viewport viewport = {.pixels = {64, 64}, .cells_per_pixel = 1};
+  assert_false(sim_colour(app_sim(app), &viewport, NULL, &error) && device_wait(app->gpu, &error));
+  assert_int_equal(error.status, STATUS_FAILURE);
+  assert_contains(error.message, "colour");
+  MUST(app_recover(app, &error));
+  run_frame(app, 1, 0.02);
+  assert_title(app, "copy columns 32x8");
+  assert_true(sim_device(app_sim(app)) == app->cpu && app->teaching.index == 1);
+  app_destroy(app);
+  free(lesson);
+}
+
 int main(int argc, char **argv) {
   struct CMUnitTest tests[] = {
       cmocka_unit_test(untidy_files_mean_the_same),
@@ -241,6 +260,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(the_lesson_keeps_its_place_when_the_gpu_fails),
       cmocka_unit_test(a_view_that_is_added_opens_as_it_was),
       cmocka_unit_test(every_shipped_caption_can_be_filled_without_a_gpu),
+      cmocka_unit_test(a_real_fault_is_named_and_outlived),
   };
   return RUN_ON_DEVICE(argc, argv, tests);
 }

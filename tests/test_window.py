@@ -107,6 +107,23 @@ class Driving(WindowCase):
         if ON_GPU and GIVEN_DISPLAY:
             self.assertEqual(record["window"]["path"], "mapped pixel buffer")
 
+    def test_a_clicker_walks_a_lesson_and_a_key_adds_to_it(self):
+        lesson = self.here / "talk.ini"
+        lesson.write_text(
+            "[One]\ndemo = threads\nblock = 4x4\n"
+            "[Two]\ndemo = wave\nvariant = shared\nquestion = Well?\ncaption = {time}\n"
+        )
+        self.open("lesson talk.ini")
+        self.expect_title("threads naive 4x4")
+        self.press("Next F5 Escape", "wave shared 32x8")
+        self.press("Next Right l", "wave shared 64x8")
+        self.press("Prior", "wave shared 32x8")
+        self.press("Prior", "threads naive 4x4")
+        self.quit()
+        self.open("lesson talk.ini --step 3")
+        self.expect_title("wave shared 64x8")
+        self.quit()
+
     def test_the_mouse_paints_and_zooms_a_paused_field(self):
         self.open("heat --scene uniform")
         self.press("space")

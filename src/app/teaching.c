@@ -80,6 +80,7 @@ static bool set_panels(App *app, const LessonStep *step, bool asking, Error *err
   for (int i = 0; i < COUNT_OF(sides); i++)
     if (step->panels[i]) app->side = sides[i];
   // These would give the answer away.
+  app->scrutiny.shown &= !asking;
   if (asking && (app->side == SIDE_WHY || app->side == SIDE_SWEEP)) app->side = SIDE_CHARTS;
   return asking || !step->panels[SHOW_RACE] || app_stage(app)->pinned.seconds <= 0 ||
          app_start_race(app, error);

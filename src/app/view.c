@@ -79,6 +79,10 @@ void app_view(const App *app, Extent window, const char *path, const char *why_s
   view->frame = app->figures.frame;
   view->about =
       (AboutView){settings->demo->formula, settings->scene->summary, settings->variant->idea};
+  if (app->teaching.asking) { // The kernel's idea may be the answer.
+    view->about.variant = "";
+    TEXT_SET(view->readout.words.sentence, "%s", "");
+  }
   view->help.count = keys_help(view->help.hints);
   footer_view(app, view->show_field, &view->footer);
   if (app->typing)
