@@ -194,8 +194,24 @@ static void steps_per_frame_follow_the_pace_and_end_on_a_pass(void **state) {
   sim_destroy(sim);
 }
 
+// One launch of this would take seconds on any device but the CPU path, which is never naive.
+static void a_card_with_a_display_is_spared_a_long_launch(void **state) {
+  Device *device = *state;
+  if (device->facts.kind == DEVICE_CPU) skip();
+  int side = is_emulator(device) ? 1024 : 16384;
+  Settings settings = settings_for("pulse", NULL, "naive", PRECISION_F32, (Extent){side, side});
+  settings.block = (Extent){1, 1};
+  bool has_watchdog = device->facts.watchdog;
+  device->facts.watchdog = true;
+  Result result = benchmark_one(device, &settings, (BenchmarkOptions){.rounds = 1});
+  device->facts.watchdog = has_watchdog;
+  assert_true(result.outcome == OUTCOME_TOO_SLOW && result.seconds == 0);
+  assert_contains(result.reason, "stall the display");
+}
+
 int main(int argc, char **argv) {
   struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_card_with_a_display_is_spared_a_long_launch),
       cmocka_unit_test(median_and_spread_ignore_an_outlier),
       cmocka_unit_test(shapes_tie_only_with_their_groups_leader),
       cmocka_unit_test(a_wrong_kernel_is_never_timed),
