@@ -3,6 +3,7 @@
 
 #include "app/mistake.h"
 #include "app/switching.h"
+#include "demos/own_start.h"
 
 void app_notify(App *app, bool warning, const char *format, ...) {
   app->notice = (NoticeView){.warning = warning};
@@ -49,6 +50,7 @@ void app_destroy(App *app) {
   device_close(app->emulator);
   device_close(app->gpu);
   device_close(app->cpu);
+  own_start_destroy(app->dropped);
   free(app);
 }
 

@@ -65,6 +65,7 @@ typedef struct App {
 
   Stage stages[MAX_DEMOS];
   int current;
+  OwnStart *dropped; // The latest file that was dropped on the window.
   int64_t steps_run; // Whatever the demo, and across resets.
 
   int64_t steps_unanswered; // By a race's rival.

@@ -5,6 +5,7 @@
 
 #include "app/motion.h"
 #include "app/switching.h"
+#include "demos/own_start.h"
 
 static void progress_view(const App *app, Label *label) {
   const Settings *settings = sim_settings(app_sim(app));
@@ -28,9 +29,8 @@ static void progress_view(const App *app, Label *label) {
 
 static void captions_view(const App *app, View *view) {
   const Settings *settings = sim_settings(app_sim(app));
-  ColourScale scale = scrutiny_has_picture(&app->scrutiny)
-                          ? app->scrutiny.deviation.scale
-                          : settings->scene->scale(&settings->problem);
+  ColourScale scale = scrutiny_has_picture(&app->scrutiny) ? app->scrutiny.deviation.scale
+                                                           : settings_scale(settings);
   view->legend.scale.map = scale.map;
   view->legend.scale.low = scale.low;
   view->legend.scale.high = scale.high;

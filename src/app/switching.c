@@ -47,7 +47,7 @@ int64_t loop_steps(const Settings *settings) {
 }
 
 static bool can_continue(const Settings *from, const Settings *to) {
-  return from->scene == to->scene && from->mistake == to->mistake &&
+  return from->scene == to->scene && from->start == to->start && from->mistake == to->mistake &&
          (to->demo->playback || extent_equal(from->problem.size, to->problem.size));
 }
 

@@ -6,6 +6,7 @@
 #include "app/motion.h"
 #include "app/readout.h"
 #include "app/stage_view.h"
+#include "demos/own_start.h"
 
 static void header_view(const App *app, const char *path, const char *why_slow, HeaderView *view) {
   const DeviceFacts *device = &sim_device(app_sim(app))->facts;
@@ -38,7 +39,7 @@ static void footer_view(const App *app, bool captions_shown, FooterView *view) {
   const Settings *settings = sim_settings(app_sim(app));
   view->count = keys_footer(view->hints);
   TEXT_SET(view->status, "%s%s  ·  ", app->paused && !captions_shown ? "paused  ·  " : "",
-           settings->scene->name);
+           settings->start ? "own file" : settings->scene->name);
   if (!settings->demo->scaling)
     TEXT_ADD(view->status, "%s  ·  ", pretty_size(settings->demo, settings->problem.size).text);
   TEXT_ADD(view->status, "%s", element_name(buffer_type(settings, 0)));
@@ -72,8 +73,9 @@ void app_view(const App *app, Extent window, const char *path, const char *why_s
   view->residual.count = stage->residuals.count;
   view->residual.precision = settings->problem.precision;
   view->frame = app->figures.frame;
-  view->about =
-      (AboutView){settings->demo->formula, settings->scene->summary, settings->variant->idea};
+  view->about = (AboutView){settings->demo->formula,
+                            settings->start ? settings->start->summary : settings->scene->summary,
+                            settings->variant->idea};
   view->help.count = keys_help(view->help.hints);
   footer_view(app, view->show_field, &view->footer);
   if (app->typing)

@@ -37,12 +37,14 @@ typedef enum InputKind {
   INPUT_RELEASE,
   INPUT_MOTION,
   INPUT_WHEEL,
+  INPUT_DROP,
 } InputKind;
 
 typedef struct Input {
   InputKind kind;
   Key key;
   Button button;
-  double x, y;  // Framebuffer pixels from the top left.
-  double wheel; // Notches away from the user.
+  double x, y;      // Framebuffer pixels from the top left.
+  double wheel;     // Notches away from the user.
+  const char *path; // Of a dropped file, until the next poll; NULL if there were several.
 } Input;

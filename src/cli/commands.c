@@ -15,7 +15,7 @@ static const struct {
                      "open the window; or, with --headless --steps N --out DIR, write frames",
                      command_run},
     [COMMAND_COMPARE] = {"compare", "compare RESULT REFERENCE",
-                         "check two files or two folders of frames against each other",
+                         "check a file or a folder of frames, or several, against the last one",
                          command_compare},
     [COMMAND_BENCH] = {"bench", "bench DEMO",
                        "verify and time the variants; --variant, --block and --size take lists",

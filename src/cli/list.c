@@ -3,6 +3,7 @@
 
 #include "cli/commands.h"
 #include "demos/mistakes.h"
+#include "demos/own_start.h"
 #include "io/document.h"
 #include "measure/describe.h"
 
@@ -31,6 +32,9 @@ static void print_demo(const Demo *demo) {
   printf("  scenes\n");
   for (const Scene *scene = demo->scenes; scene < demo->scenes + demo->scene_count; scene++)
     printf("    %-11s %s\n", scene->name, scene->summary);
+  if (demo->file_use_count) printf("  --init-as\n");
+  for (int i = 0; i < demo->file_use_count; i++)
+    printf("    %-11s %s\n", demo->file_uses[i].name, demo->file_uses[i].summary);
   if (demo->parameter_count) printf("  parameters\n");
   for (int i = 0; i < demo->parameter_count; i++) {
     const Parameter *p = &demo->parameters[i];
@@ -68,9 +72,13 @@ static json_t *describe_demo(const Demo *demo) {
     scenes = document_append(scenes, json_pack("{ss ss}", "name", s->name, "summary", s->summary));
   for (const Parameter *p = demo->parameters; p < demo->parameters + demo->parameter_count; p++)
     parameters = document_append(parameters, describe_parameter(p));
-  return json_pack("{ss ss si sb so so so}", "name", demo->name, "summary", demo->summary,
+  json_t *uses = json_array();
+  for (int i = 0; i < demo->file_use_count; i++)
+    uses = document_append(uses, json_pack("{ss ss}", "name", demo->file_uses[i].name, "summary",
+                                           demo->file_uses[i].summary));
+  return json_pack("{ss ss si sb so so so so}", "name", demo->name, "summary", demo->summary,
                    "dimensions", demo->is_line ? 1 : 2, "integers", demo->integers, "variants",
-                   variants, "scenes", scenes, "parameters", parameters);
+                   variants, "scenes", scenes, "parameters", parameters, "init_as", uses);
 }
 
 bool command_list(const Options *options, Error *error) {

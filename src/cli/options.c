@@ -34,6 +34,8 @@ static const struct {
     [OPTION_PRECISION] = {"--precision", "f32|f64", DEMO, "f32 unless the scene says otherwise"},
     [OPTION_SCENE] = {"--scene", "NAME", DEMO, "the starting state"},
     [OPTION_SET] = {"--set", "NAME=VALUE", DEMO, "a parameter of the demo; may be repeated"},
+    [OPTION_INIT] = {"--init", "FILE", RUN, "start from a .png, .npy, .bin or .csv file"},
+    [OPTION_INIT_AS] = {"--init-as", "USE", RUN, "what that file is: field, source or wall"},
     [OPTION_MISTAKE] = {"--mistake", "NAME", RUN | BENCH, "run a faulty kernel; 'list' names them"},
     [OPTION_HEADLESS] = {"--headless", NULL, RUN, "run without a window"},
     [OPTION_STEPS] = {"--steps", "N", RUN, "stop after N steps"},

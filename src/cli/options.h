@@ -25,6 +25,8 @@ typedef enum OptionId {
   OPTION_PRECISION,
   OPTION_SCENE,
   OPTION_SET,
+  OPTION_INIT,
+  OPTION_INIT_AS,
   OPTION_MISTAKE,
   OPTION_HEADLESS,
   OPTION_STEPS,
@@ -50,7 +52,7 @@ typedef enum OptionId {
   OPTION_COUNT
 } OptionId;
 
-enum { MAX_OPERANDS = 256, MAX_ASSIGNMENTS = 32 };
+enum { MAX_OPERANDS = 2048, MAX_ASSIGNMENTS = 32 };
 
 typedef struct Options {
   const char *values[OPTION_COUNT]; // NULL if absent; "" for a flag that is present.

@@ -140,6 +140,8 @@ typedef struct Scaling {
   const char *axis;
 } Scaling;
 
+typedef struct FileUse FileUse; // See own_start.h.
+
 typedef struct Demo {
   const char *name, *title, *summary;
   const char *formula; // One step, for the overlay.
@@ -161,7 +163,9 @@ typedef struct Demo {
   int scene_count;
   const Variant *variants; // From plainest to tuned, then any that lie off that ladder.
   int variant_count;
-  const Variant *rival; // A library's, timed beside them. Optional.
+  const Variant *rival;     // A library's, timed beside them. Optional.
+  const FileUse *file_uses; // What --init can make of a file. Optional.
+  int file_use_count;
 
   const Kernel *cpu[PRECISION_COUNT];
   Reference *reference;

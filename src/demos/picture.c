@@ -37,6 +37,10 @@ void picture_start(const Problem *problem, int x, int y, double values[MAX_BUFFE
   values[1] = picture_at(problem->size, x, y);
 }
 
+void picture_take(const Problem *problem, int x, int y, double value, double values[MAX_BUFFERS]) {
+  values[1] = value;
+}
+
 ColourScale picture_scale(const Problem *problem) {
   return (ColourScale){COLOURS_EMBER, 0, 1};
 }

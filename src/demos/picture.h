@@ -5,5 +5,6 @@
 #include "demos/demo.h"
 
 void picture_start(const Problem *problem, int x, int y, double values[MAX_BUFFERS]);
+void picture_take(const Problem *problem, int x, int y, double value, double values[MAX_BUFFERS]);
 ColourScale picture_scale(const Problem *problem);
 Work picture_work(const Problem *problem, int64_t step);

@@ -19,6 +19,7 @@ Settings settings_default(const Demo *demo) {
 
 void settings_use_scene(Settings *settings, const Scene *scene) {
   settings->scene = scene;
+  settings->start = NULL;
   settings->uniform = scene->may_be_uniform;
   settings->problem.size = scene->size.width ? scene->size : settings->demo->size;
   settings->problem.precision = scene->precision;
@@ -140,7 +141,7 @@ bool problems_equal(const Problem *a, const Problem *b) {
 }
 
 bool same_work(const Settings *a, const Settings *b) {
-  return a->scene == b->scene && problems_equal(&a->problem, &b->problem);
+  return a->scene == b->scene && a->start == b->start && problems_equal(&a->problem, &b->problem);
 }
 
 bool same_launch(const Settings *a, const Settings *b) {

@@ -4,6 +4,8 @@
 #include "demos/demo.h"
 #include "demos/mistakes.h"
 
+typedef struct OwnStart OwnStart; // See own_start.h.
+
 typedef struct Settings {
   const Demo *demo;
   const Scene *scene;
@@ -11,12 +13,13 @@ typedef struct Settings {
   const Mistake *mistake; // NULL for none.
   Extent block;           // Kept, but not used, while the variant chooses its own.
   Problem problem;
-  bool uniform; // See Launch. The scene's hope, until a simulation has looked at its data.
+  bool uniform;          // See Launch. The scene's hope, until a simulation has looked at its data.
+  const OwnStart *start; // The user's file, laid over the scene; NULL for none.
 } Settings;
 
 // The first scene and variant, at the size for a run without a window.
 Settings settings_default(const Demo *demo);
-// Takes the scene's default size and precision too.
+// Takes the scene's default size and precision too, and leaves the user's own start.
 void settings_use_scene(Settings *settings, const Scene *scene);
 // The size that a window starts at, unless the user has a wish.
 Extent window_size(const Settings *settings, DeviceKind device);

@@ -7,8 +7,9 @@
 typedef struct Array {
   ElementType type;
   Extent size;
-  void *values; // Row 0 first, in the host's byte order.
-  bool is_line; // Its .npy has the shape (n,).
+  void *values;  // Row 0 first, in the host's byte order.
+  bool is_line;  // Its .npy has the shape (n,).
+  bool had_ring; // Its .bin held ghost cells too.
 } Array;
 
 // A long double holds every 64-bit integer exactly.
@@ -35,8 +36,11 @@ void array_release(Array *array);
 // as STATUS_BAD_INPUT.
 bool npy_write(const char *path, const Array *array, Error *error);
 bool npy_read(const char *path, Array *array, Error *error);
+bool npy_read_size(const char *path, Extent *size, Error *error); // From the header alone.
 
 // Headerless little-endian doubles.
 bool bin_write(const char *path, const Array *array, Error *error);
+// The file may hold a ring of ghost cells round a field of this size, which is left out.
 bool bin_read(const char *path, Extent size, Array *array, Error *error);
 bool bin_count(const char *path, size_t *cells, Error *error);
+bool bin_has_ring(size_t cells, Extent size); // A line may have just one ghost cell at each end.

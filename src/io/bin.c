@@ -21,15 +21,38 @@ bool bin_write(const char *path, const Array *array, Error *error) {
   return file_write(path, write_doubles, array, error);
 }
 
+static size_t ringed_area(Extent size) {
+  return ((size_t)size.width + 2) * ((size_t)size.height + 2);
+}
+
+bool bin_has_ring(size_t cells, Extent size) {
+  return cells == ringed_area(size) || (size.height == 1 && cells == (size_t)size.width + 2);
+}
+
+static bool read_inside_ring(FILE *stream, size_t cells, Array *array) {
+  size_t width = (size_t)array->size.width;
+  size_t skipped = cells == ringed_area(array->size) ? width + 3 : 1;
+  for (size_t y = 0; y < (size_t)array->size.height; y++, skipped = 2)
+    if (fseek(stream, (long)(skipped * sizeof(double)), SEEK_CUR) != 0 ||
+        fread((double *)array->values + y * width, sizeof(double), width, stream) != width)
+      return false;
+  return true;
+}
+
 static bool read_doubles(FILE *stream, const char *path, size_t length, Extent size, Array *array,
                          Error *error) {
   size_t expected = extent_area(size) * sizeof(double);
-  if (length != expected)
+  size_t cells = length / sizeof(double);
+  bool has_ring = length % sizeof(double) == 0 && bin_has_ring(cells, size);
+  if (length != expected && !has_ring)
     return FAIL(error, STATUS_BAD_INPUT, "'%s' is too %s: it holds %s bytes, and %s doubles are %s",
                 path, length < expected ? "short" : "long", format_count((int64_t)length).text,
                 format_extent(size).text, format_count((int64_t)expected).text);
   if (!array_create(array, ELEMENT_F64, size, error)) return false;
-  if (fread(array->values, 1, length, stream) == length) return true;
+  array->had_ring = has_ring;
+  if (has_ring ? read_inside_ring(stream, cells, array)
+               : fread(array->values, 1, length, stream) == length)
+    return true;
   array_release(array);
   return FAIL(error, STATUS_BAD_INPUT, "cannot read all of '%s'", path);
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-const char *const frame_format_names[FORMAT_COUNT] = {"png", "npy", "bin"};
+const char *const frame_format_names[READ_FORMAT_COUNT] = {"png", "npy", "bin", "csv"};
 
 Label frame_file_name(int64_t index, FrameFormat format) {
   Label name;
@@ -23,6 +23,12 @@ bool frame_format_of(const char *name, FrameFormat *format) {
     return true;
   }
   return false;
+}
+
+bool readable_format_of(const char *path, FrameFormat *format) {
+  *format = FORMAT_CSV;
+  return frame_format_of(path, format) || text_ends_with(path, ".csv") ||
+         text_ends_with(path, ".tsv") || text_ends_with(path, ".txt");
 }
 
 bool frame_file_parse(const char *name, int64_t *index, FrameFormat *format) {

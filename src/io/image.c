@@ -145,6 +145,19 @@ static bool finish_reading(png_image *png, const char *name, size_t length, Imag
   return FAIL(error, STATUS_BAD_INPUT, "'%s' is cut short or damaged: %s", name, png->message);
 }
 
+bool image_read_png_size(const char *path, Extent *size, Error *error) {
+  size_t length;
+  FILE *stream = file_open(path, &length, error);
+  if (!stream) return false;
+  png_image png = {.version = PNG_IMAGE_VERSION};
+  bool ok = png_image_begin_read_from_stdio(&png, stream) ||
+            FAIL(error, STATUS_BAD_INPUT, "cannot read '%s' as a PNG: %s", path, png.message);
+  *size = (Extent){(int)png.width, (int)png.height};
+  png_image_free(&png);
+  (void)fclose(stream);
+  return ok;
+}
+
 bool image_read_png(const char *path, Image *image, Error *error) {
   size_t length;
   FILE *stream = file_open(path, &length, error);

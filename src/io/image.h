@@ -23,5 +23,6 @@ bool image_write_described_png(const char *path, const Image *image, const char 
 bool field_write_png(const char *path, const Array *field, ColourScale scale,
                      const char *description, Error *error);
 
+bool image_read_png_size(const char *path, Extent *size, Error *error); // From the header alone.
 bool image_read_png(const char *path, Image *image, Error *error);
 bool image_decode_png(const void *data, size_t size, Image *image, Error *error);

@@ -11,7 +11,7 @@
 enum { MAGIC_LENGTH = 6, WRITTEN_HEADER = 128, LONGEST_HEADER = 4096 };
 
 typedef struct Header {
-  char kind; // f, i or u
+  char kind; // f, i, u, or b for booleans
   size_t item_bytes;
   bool big_endian, fortran_order;
   Extent size;
@@ -49,7 +49,7 @@ static const char *value_of(const char *dictionary, const char *key) {
 static const char *parse_type(const char *text, Header *header) {
   const char *problem = "its values are not f32, f64 or integers";
   if (strlen(text) < 5 || !strchr("'\"", text[0]) || text[4] != text[0]) return problem;
-  if (!strchr("<>|=", text[1]) || !strchr("fiu", text[2])) return problem;
+  if (!strchr("<>|=", text[1]) || !strchr("fiub", text[2])) return problem;
   if (!strchr(text[2] == 'f' ? "48" : "1248", text[3])) return problem;
   header->big_endian = text[1] == '>';
   header->kind = text[2];
@@ -146,4 +146,15 @@ bool npy_read(const char *path, Array *array, Error *error) {
   bool ok = read_npy(stream, path, length, array, error);
   (void)fclose(stream);
   return ok;
+}
+
+bool npy_read_size(const char *path, Extent *size, Error *error) {
+  size_t length;
+  FILE *stream = file_open(path, &length, error);
+  if (!stream) return false;
+  Header header = {0};
+  const char *problem = read_header(stream, length, &header);
+  (void)fclose(stream);
+  *size = header.size;
+  return !problem || FAIL(error, STATUS_BAD_INPUT, "cannot read '%s': %s", path, problem);
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "demos/own_start.h"
 #include "device/device.h"
 
 // Many JSON readers round an integer past 2^53, so one that may be that large is a string.
@@ -25,14 +26,20 @@ static json_t *describe_parameters(const Settings *settings) {
   return parameters;
 }
 
+static json_t *describe_start(const OwnStart *start) {
+  if (!start) return NULL;
+  return json_pack("{so ss so sb}", "file", document_text(start->path), "as", start->use->name,
+                   "size", document_extent(start->size), "ghost_ring", start->had_ring);
+}
+
 json_t *describe_settings(const Settings *settings) {
-  return json_pack("{ss ss ss so so ss so ss*}", "demo", settings->demo->name, "scene",
-                   settings->scene->name, "variant", settings->variant->name, "block",
-                   settings->variant->own_shape ? json_null() : document_extent(settings->block),
-                   "size", document_extent(settings->problem.size), "precision",
-                   element_name(buffer_type(settings, 0)), "parameters",
-                   describe_parameters(settings), "mistake",
-                   settings->mistake ? settings->mistake->name : NULL);
+  return json_pack(
+      "{ss ss ss so so ss so ss* so*}", "demo", settings->demo->name, "scene",
+      settings->scene->name, "variant", settings->variant->name, "block",
+      settings->variant->own_shape ? json_null() : document_extent(settings->block), "size",
+      document_extent(settings->problem.size), "precision", element_name(buffer_type(settings, 0)),
+      "parameters", describe_parameters(settings), "mistake",
+      settings->mistake ? settings->mistake->name : NULL, "init", describe_start(settings->start));
 }
 
 static json_t *describe_version(int version) {

@@ -4,6 +4,7 @@
 #include <GLFW/glfw3.h>
 
 #include "base/basics.h"
+#include "base/text.h"
 #include "render/keyboard.h"
 #include "render/pointer.h"
 
@@ -52,6 +53,12 @@ static void on_wheel(GLFWwindow *window, double across, double along) {
   push_at_pointer(window, (Input){.kind = INPUT_WHEEL, .wheel = along});
 }
 
+static void on_drop(GLFWwindow *window, int count, const char **paths) {
+  InputQueue *queue = glfwGetWindowUserPointer(window);
+  if (count == 1) TEXT_SET(queue->dropped, "%s", paths[0]);
+  push(window, (Input){.kind = INPUT_DROP, .path = count == 1 ? queue->dropped : NULL});
+}
+
 static void on_resize(GLFWwindow *window, int width, int height) {
   InputQueue *queue = glfwGetWindowUserPointer(window);
   glfwGetWindowSize(window, &queue->window.width, &queue->window.height);
@@ -64,6 +71,7 @@ void input_queue_attach(InputQueue *queue, GLFWwindow *window) {
   glfwSetMouseButtonCallback(window, on_button);
   glfwSetCursorPosCallback(window, on_motion);
   glfwSetScrollCallback(window, on_wheel);
+  glfwSetDropCallback(window, on_drop);
   glfwSetWindowSizeCallback(window, on_resize);
   glfwSetFramebufferSizeCallback(window, on_resize);
   on_resize(window, 0, 0);

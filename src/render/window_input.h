@@ -1,6 +1,8 @@
 // Collects a GLFW window's events in a queue. It reports them and decides nothing.
 #pragma once
 
+#include <limits.h>
+
 #include "base/basics.h"
 #include "base/input.h"
 
@@ -12,6 +14,7 @@ typedef struct InputQueue {
   bool polled;
   Extent window, framebuffer;
   double x, y; // The pointer, in pixels.
+  char dropped[PATH_MAX];
 } InputQueue;
 
 struct GLFWwindow;

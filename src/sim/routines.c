@@ -2,6 +2,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "demos/own_start.h"
 #include "sim/private.h"
 
 static Launch reading_state(Sim *sim, void *out, const void *job) {
@@ -99,7 +100,7 @@ bool sim_difference(Sim *sim, const void *expected, double *largest, double *pea
 bool sim_colour(Sim *sim, const Viewport *viewport, uint32_t *pixels, Error *error) {
   const Scene *scene = sim->settings.scene;
   const Demo *demo = sim->settings.demo;
-  ColourScale scale = viewport->instead ? viewport->scale : scene->scale(&sim->settings.problem);
+  ColourScale scale = viewport->instead ? viewport->scale : settings_scale(&sim->settings);
   ColourJob job = {.pixels = viewport->pixels,
                    .left = viewport->left,
                    .top = viewport->top,

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "demos/own_start.h"
 #include "sim/private.h"
 
 // Fields cross the host in pieces of this many cells, so a large one needs no second copy there.
@@ -24,6 +25,8 @@ static void start_piece(const Settings *settings, size_t width, size_t first, si
     if (settings->scene->start)
       settings->scene->start(&settings->problem, (int)((first + i) % width),
                              (int)((first + i) / width), values);
+    if (settings->start)
+      own_start_apply(settings, (int)((first + i) % width), (int)((first + i) / width), values);
     for (int b = 0; b < settings->demo->buffer_count; b++)
       element_store(pieces, type, (size_t)b * stride + i, values[b]);
   }
@@ -94,7 +97,7 @@ bool sim_prepare_for_gaps(Sim *sim, Error *error) {
 }
 
 bool sim_reset(Sim *sim, Error *error) {
-  restart(sim, false);
+  restart(sim, sim->settings.start && !sim->settings.start->use->keeps_sources);
   bool started[MAX_BUFFERS] = {0};
   for (int b = 0; b < sim->settings.demo->buffer_count; b++)
     if (!started[b] && !is_output(sim, b) &&

@@ -1,11 +1,11 @@
-// kernelglass compare RESULT REFERENCE
+// kernelglass compare RESULT... REFERENCE
 #include <ctype.h>
 #include <string.h>
 
 #include "base/parse.h"
 #include "cli/choices.h"
 #include "cli/commands.h"
-#include "cli/compare/comparison.h"
+#include "cli/compare/class.h"
 
 static bool read_tolerance(const Options *options, OptionId option, double *value, Error *error) {
   const char *text = options->values[option], *name = option_name(option);
@@ -35,11 +35,12 @@ static bool check_diff_path(const Comparison *comparison, Error *error) {
 }
 
 static bool read_comparison(const Options *options, Comparison *comparison, Error *error) {
-  if (options->operand_count != 2)
+  if (options->operand_count < 2)
     return FAIL(error, STATUS_BAD_INPUT,
-                "compare takes RESULT and REFERENCE: two files or two folders");
+                "compare takes RESULT and REFERENCE: two files or two folders, or several "
+                "results and then their reference");
   comparison->result = options->operands[0];
-  comparison->reference = options->operands[1];
+  comparison->reference = options->operands[options->operand_count - 1];
   comparison->prints = !options->values[OPTION_JSON];
   comparison->diff_path = options->values[OPTION_DIFF];
   CompareOptions *chosen = &comparison->options;
@@ -49,9 +50,11 @@ static bool read_comparison(const Options *options, Comparison *comparison, Erro
       !read_tolerance(options, OPTION_RTOL, &chosen->tolerance.relative, error) ||
       (size && !choose_size(size, &chosen->size, error)))
     return false;
-  if (!path_exists(comparison->reference))
-    return FAIL(error, STATUS_BAD_INPUT, "the reference '%s' does not exist",
-                comparison->reference);
+  return path_exists(comparison->reference) ||
+         FAIL(error, STATUS_BAD_INPUT, "the reference '%s' does not exist", comparison->reference);
+}
+
+static bool check_two(const Comparison *comparison, Error *error) {
   if (path_exists(comparison->result) &&
       path_is_folder(comparison->result) != path_is_folder(comparison->reference))
     return FAIL(error, STATUS_BAD_INPUT, "compare takes two files or two folders, not one of each");
@@ -62,8 +65,7 @@ static bool read_comparison(const Options *options, Comparison *comparison, Erro
 
 static bool conclude(const Options *options, const Comparison *comparison, Error *error) {
   if (!comparison->files || !comparison->problems) return FAIL_NO_MEMORY(error);
-  bool match =
-      comparison->compared > 0 && !comparison->different && !json_array_size(comparison->problems);
+  bool match = comparison_matches(comparison);
   if (comparison->worst_picture.pixels &&
       !(folder_create(path_folder(comparison->diff_path).text, error) &&
         image_write_png(comparison->diff_path, &comparison->worst_picture, error)))
@@ -85,12 +87,29 @@ static bool conclude(const Options *options, const Comparison *comparison, Error
   return match || FAIL(error, STATUS_DIFFERENT, "%s", "");
 }
 
+static bool compare_two(const Options *options, Comparison *comparison, Error *error) {
+  return check_two(comparison, error) &&
+         (path_is_folder(comparison->reference) ? compare_folders : compare_files)(comparison,
+                                                                                   error) &&
+         conclude(options, comparison, error);
+}
+
+static bool compare_several(const Options *options, Comparison shared, Error *error) {
+  int count = options->operand_count - 1;
+  if (shared.diff_path && text_ends_with(shared.diff_path, ".png"))
+    return FAIL(error, STATUS_BAD_INPUT, "with several results, --diff takes a folder");
+  for (int i = 0; shared.diff_path && i < count; i++) {
+    shared.result = options->operands[i];
+    if (!check_diff_path(&shared, error)) return false;
+  }
+  return compare_class(&shared, options->operands, count, options->values[OPTION_JSON], error);
+}
+
 bool command_compare(const Options *options, Error *error) {
   Comparison comparison = {.files = json_array(), .problems = json_array()};
   bool ok = read_comparison(options, &comparison, error) &&
-            (path_is_folder(comparison.reference) ? compare_folders : compare_files)(&comparison,
-                                                                                     error) &&
-            conclude(options, &comparison, error);
+            (options->operand_count == 2 ? compare_two(options, &comparison, error)
+                                         : compare_several(options, comparison, error));
   json_decref(comparison.files);
   json_decref(comparison.problems);
   image_release(&comparison.worst_picture);

@@ -50,8 +50,8 @@ static bool add_finding(Comparison *comparison, const Finding *finding, Image *p
 }
 
 static bool side_of_file(const char *path, Side *side, Error *error) {
-  if (!frame_format_of(path_name(path), &side->format))
-    return FAIL(error, STATUS_BAD_INPUT, "'%s' is not a .npy, .bin or .png file, or a folder",
+  if (!readable_format_of(path_name(path), &side->format))
+    return FAIL(error, STATUS_BAD_INPUT, "'%s' is not a .npy, .bin, .csv or .png file, or a folder",
                 path);
   side->facts = side->format == FORMAT_BIN ? facts_beside(path) : (FieldFacts){.type = ELEMENT_F64};
   return TEXT_SET(side->path.text, "%s", path) ||
@@ -119,7 +119,7 @@ static bool judge_frame(const Comparison *comparison, const Folders *folders,
                         FrameFormat wanted_format, Finding *finding, Image *picture, Error *error) {
   Side result, reference;
   if (!side_of_frame(&folders->reference, wanted, wanted_format, &reference, error)) return false;
-  for (int i = FORMAT_COUNT - 1; i >= 0; i--) {
+  for (int i = READ_FORMAT_COUNT - 1; i >= 0; i--) {
     FrameFormat format = (FrameFormat)i;
     if ((format == FORMAT_PNG) != (wanted_format == FORMAT_PNG)) continue;
     if (!got->files[format] && stored_run_lists(&folders->result, format)) {
@@ -139,6 +139,7 @@ static bool judge_frame(const Comparison *comparison, const Folders *folders,
 static bool compare_frame(Comparison *comparison, const Folders *folders, const StoredFrame *wanted,
                           Error *error) {
   FrameFormat format = wanted->files[FORMAT_NPY] ? FORMAT_NPY : FORMAT_BIN;
+  if (!wanted->files[format] && wanted->files[FORMAT_CSV]) format = FORMAT_CSV;
   bool field_promised = stored_run_lists(&folders->reference, FORMAT_NPY) ||
                         stored_run_lists(&folders->reference, FORMAT_BIN);
   if (wanted->files[FORMAT_PNG] &&
@@ -168,7 +169,7 @@ static bool report_extra_frames(Comparison *comparison, const Folders *folders, 
     if (stored_run_find(&folders->reference, frame->stem)) continue;
     Finding finding = {.problem = "the reference has no such frame"};
     TEXT_SET(finding.name, "%s", frame->stem);
-    for (int format = 0; format < FORMAT_COUNT; format++)
+    for (int format = 0; format < READ_FORMAT_COUNT; format++)
       if (frame->files[format]) TEXT_SET(finding.name, "%s", frame->files[format]);
     if (!add_finding(comparison, &finding, &(Image){0}, error)) return false;
   }

@@ -15,5 +15,10 @@ typedef struct Comparison {
   double worst_badness;
 } Comparison;
 
+static inline bool comparison_matches(const Comparison *comparison) {
+  return comparison->compared > 0 && !comparison->different &&
+         !json_array_size(comparison->problems);
+}
+
 bool compare_files(Comparison *comparison, Error *error);
 bool compare_folders(Comparison *comparison, Error *error);

@@ -21,6 +21,7 @@ typedef struct Finding {
   char name[NAME_MAX + 1];
   char problem[1024]; // Why the cells could not be compared; empty if they were.
   bool of_images;     // Errors are then in steps of the colour map.
+  bool ring_left_out, may_be_rounded;
   Extent size;
   Tolerance tolerance;
   Difference difference;

@@ -23,6 +23,17 @@ static StoredFrame *add_frame(StoredRun *run, const char *name, Error *error) {
   return &run->frames[run->count++];
 }
 
+static bool add_as(StoredRun *run, const char *name, FrameFormat format, Error *error) {
+  StoredFrame *frame = add_frame(run, name, error);
+  if (frame) frame->files[format] = strdup(name);
+  return frame && (frame->files[format] || FAIL_NO_MEMORY(error));
+}
+
+static bool add_table(const char *name, void *context, Error *error) {
+  return name[0] == '.' || !text_ends_with(name, ".csv") ||
+         add_as(context, name, FORMAT_CSV, error);
+}
+
 static bool add_file(const char *name, void *context, Error *error) {
   StoredRun *run = context;
   FrameFormat format;
@@ -30,15 +41,15 @@ static bool add_file(const char *name, void *context, Error *error) {
   // Beside a run.json, other pictures (a saved difference, say) are not part of the run.
   bool is_frame = run->record ? frame_file_parse(name, &index, &format)
                               : name[0] != '.' && frame_format_of(name, &format);
-  if (!is_frame) return true;
-  StoredFrame *frame = add_frame(run, name, error);
-  if (frame) frame->files[format] = strdup(name);
-  return frame && (frame->files[format] || FAIL_NO_MEMORY(error));
+  if (is_frame) return add_as(run, name, format, error);
+  // Among other frames, a table such as timings.csv is not one.
+  bool is_numbered = name[strspn(name, "0123456789")] == '.';
+  return run->record || !is_numbered || add_table(name, run, error);
 }
 
 static void release_frame(StoredFrame *frame) {
   free(frame->stem);
-  for (int i = 0; i < FORMAT_COUNT; i++)
+  for (int i = 0; i < READ_FORMAT_COUNT; i++)
     free(frame->files[i]);
 }
 
@@ -53,7 +64,7 @@ static void merge_frames(StoredRun *run) {
       continue;
     }
     if (frame->entry) kept->entry = frame->entry;
-    for (int i = 0; i < FORMAT_COUNT; i++) {
+    for (int i = 0; i < READ_FORMAT_COUNT; i++) {
       if (kept->files[i]) continue;
       kept->files[i] = frame->files[i];
       frame->files[i] = NULL;
@@ -75,6 +86,7 @@ static bool read_record(const char *folder, StoredRun *run, Error *error) {
 bool stored_run_read(const char *folder, StoredRun *run, Error *error) {
   run->folder = folder;
   if (!read_record(folder, run, error) || !folder_visit(folder, add_file, run, error)) return false;
+  if (!run->record && run->count == 0 && !folder_visit(folder, add_table, run, error)) return false;
   const json_t *entries = json_object_get(run->record, "frames");
   for (size_t i = 0; i < json_array_size(entries); i++) {
     StoredFrame *frame = add_frame(run, frame_file_name((int64_t)i, FORMAT_NPY).text, error);
@@ -108,7 +120,9 @@ bool stored_run_lists(const StoredRun *run, FrameFormat format) {
 
 bool stored_run_has_fields(const StoredRun *run) {
   for (size_t i = 0; i < run->count; i++)
-    if (run->frames[i].files[FORMAT_NPY] || run->frames[i].files[FORMAT_BIN]) return true;
+    if (run->frames[i].files[FORMAT_NPY] || run->frames[i].files[FORMAT_BIN] ||
+        run->frames[i].files[FORMAT_CSV])
+      return true;
   return stored_run_lists(run, FORMAT_NPY) || stored_run_lists(run, FORMAT_BIN);
 }
 

@@ -9,8 +9,8 @@
 // The files of one frame, which share a name but for the ending.
 typedef struct StoredFrame {
   char *stem;
-  char *files[FORMAT_COUNT]; // NULL where there is none.
-  const json_t *entry;       // In run.json, if it is listed there.
+  char *files[READ_FORMAT_COUNT]; // NULL where there is none.
+  const json_t *entry;            // In run.json, if it is listed there.
 } StoredFrame;
 
 typedef struct StoredRun {

@@ -1,6 +1,7 @@
 // Joins the app to its display: input one way, pictures the other.
 #include <time.h>
 
+#include "cli/own/drop.h"
 #include "cli/run/session.h"
 #include "io/file.h"
 
@@ -8,6 +9,10 @@ bool session_take_input(Session *session, Error *error) {
   Display *display = session->display;
   App *app = session->app;
   for (Input input; display->ops->next_input(display, &input);) {
+    if (input.kind == INPUT_DROP) {
+      if (!take_dropped_file(app, input.path, error)) return false;
+      continue;
+    }
     bool is_key = input.kind == INPUT_KEY || input.kind == INPUT_KEY_REPEAT;
     if (!(is_key ? app_key(app, input.key, input.kind == INPUT_KEY_REPEAT, error)
                  : app_pointer(app, &input, overlay_target_at(session->overlay, input.x, input.y),

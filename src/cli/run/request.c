@@ -2,6 +2,7 @@
 
 #include "app/keys.h"
 #include "base/parse.h"
+#include "cli/own/choose_start.h"
 
 #define MOST_STEPS 1000000000000000
 
@@ -101,10 +102,11 @@ bool run_request_read(const Options *options, RunRequest *request, Error *error)
   request->steps = ENDLESS;
 
   Settings *settings = &request->settings;
-  if (!choose_settings(options, settings, error) ||
+  if (!choose_settings_and_start(options, settings, &request->start, error) ||
       !choose_device(options, &request->device, error))
     return false;
   request->size_chosen = settings->demo->scaling ? values[OPTION_SET] : values[OPTION_SIZE];
+  request->size_chosen |= request->start && own_start_sets_size(request->start);
   if (request->headless && !request->block_chosen && !settings->mistake)
     settings->variant = variant_fastest(settings->demo, request->device.kind);
   if (request->headless && settings->demo->one_shot && !values[OPTION_KEYS]) request->steps = 1;

@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/run/session.h"
 #include "cli/run/verdict.h"
+#include "demos/own_start.h"
 
 static bool open_display(Session *session, Error *error) {
   const RunRequest *request = &session->request;
@@ -140,6 +141,7 @@ bool command_run(const Options *options, Error *error) {
   overlay_destroy(session->overlay);
   display_close(session->display);
   app_destroy(session->app);
+  own_start_destroy(request->start);
   free(session);
   return ok;
 }

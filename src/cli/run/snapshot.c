@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "demos/own_start.h"
 #include "io/file.h"
 
 typedef struct Snapshot {
@@ -34,7 +35,7 @@ bool snapshot_take(void *memory, const RunRequest *request, int64_t index, Sim *
   *snapshot = (Snapshot){.request = request,
                          .index = index,
                          .mistake = settings->mistake,
-                         .scale = settings->scene->scale(&settings->problem),
+                         .scale = settings_scale(settings),
                          .field = {buffer_type(settings, 0), sim_field_size(sim),
                                    snapshot->contents, settings->demo->is_line}};
   size_t bytes = field_bytes(request, sim, window);

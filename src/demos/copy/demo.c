@@ -1,3 +1,4 @@
+#include "demos/own_start.h"
 #include "demos/picture.h"
 
 DECLARE_CPU_KERNEL(copy_cpu);
@@ -28,6 +29,9 @@ static const Variant variants[] = {
      .own_shape = true, .instructions = {6.5, 13}},
 };
 
+static const FileUse file_uses[] = {
+    {"field", "It gives the matrix.", "picture", .apply = picture_take}};
+
 const Demo copy_demo = {
     .name = "copy",
     .title = "Copy",
@@ -42,6 +46,7 @@ const Demo copy_demo = {
     LIST(buffer, buffers),
     LIST(scene, scenes),
     LIST(variant, variants),
+    LIST(file_use, file_uses),
     .cpu = CPU_KERNEL(copy_cpu),
     .reference = reference,
     .work = picture_work,

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "demos/heat/heat.h"
+#include "demos/own_start.h"
 #include "demos/reference.h"
 
 static void uniform_start(const Problem *problem, int x, int y, double values[MAX_BUFFERS]) {
@@ -88,6 +89,19 @@ static const Variant variants[] = {
      "heat/texture", .instructions = {55, 55}, .memory = MEMORY_TEXTURE, .check = check_texture},
 };
 
+static void take_field(const Problem *problem, int x, int y, double value,
+                       double values[MAX_BUFFERS]) {
+  values[HEAT_U] = value;
+}
+
+static const FileUse file_uses[] = {
+    {"source", "The shape is held hot, and the plate's rim cold.", "uniform", plate_take_source,
+     .takes_ink = true},
+    {"wall", "The shape is a cold wall that no heat passes.", "plate", plate_take_wall,
+     .takes_ink = true, .keeps_sources = true},
+    {"field", "It gives the temperatures.", "uniform", .apply = take_field},
+};
+
 const Demo heat_demo = {
     .name = "heat",
     .title = "Heat",
@@ -102,6 +116,7 @@ const Demo heat_demo = {
     LIST(parameter, parameters),
     LIST(scene, scenes),
     LIST(variant, variants),
+    LIST(file_use, file_uses),
     .cpu = CPU_KERNEL(heat_cpu),
     .reference = heat_reference,
     .tolerance = {5e-5, 1e-12},

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "demos/jacobi/jacobi.h"
+#include "demos/own_start.h"
 #include "demos/reference.h"
 
 static void sine_start(const Problem *problem, int x, int y, double values[MAX_BUFFERS]) {
@@ -68,6 +69,22 @@ static const Variant variants[] = {
 
 static const Routine residual = {"jacobi/residual", CPU_KERNEL(jacobi_residual_cpu)};
 
+// A disc of half the grid's width would reach a potential of about 1.
+static void take_source(const Problem *problem, int x, int y, double ink,
+                        double values[MAX_BUFFERS]) {
+  values[JACOBI_B] = ink * 28 / pow(min_int(problem->size.width, problem->size.height), 2);
+}
+
+static void take_field(const Problem *problem, int x, int y, double value,
+                       double values[MAX_BUFFERS]) {
+  values[JACOBI_U] = value;
+}
+
+static const FileUse file_uses[] = {
+    {"source", "The shape is evenly charged.", "sine", take_source, .takes_ink = true},
+    {"field", "It gives the first guess.", "sine", take_field, .keeps_sources = true},
+};
+
 const Demo jacobi_demo = {
     .name = "jacobi",
     .title = "Jacobi",
@@ -82,6 +99,7 @@ const Demo jacobi_demo = {
     LIST(parameter, parameters),
     LIST(scene, scenes),
     LIST(variant, variants),
+    LIST(file_use, file_uses),
     .cpu = CPU_KERNEL(jacobi_cpu),
     .reference = jacobi_reference,
     .tolerance = {5e-5, 1e-12},

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "demos/own_start.h"
 #include "demos/reference.h"
 
 DECLARE_CPU_KERNEL(jacobi1d_cpu);
@@ -90,6 +91,14 @@ static const Variant variants[] = {
 
 static const Routine residual = {"jacobi1d/residual", CPU_KERNEL(jacobi1d_residual_cpu)};
 
+static void take_field(const Problem *problem, int x, int y, double value,
+                       double values[MAX_BUFFERS]) {
+  values[U] = value;
+}
+
+static const FileUse file_uses[] = {
+    {"field", "It gives the first guess.", "ramp", .apply = take_field}};
+
 const Demo jacobi1d_demo = {
     .name = "jacobi1d",
     .title = "Jacobi 1D",
@@ -103,6 +112,7 @@ const Demo jacobi1d_demo = {
     LIST(buffer, buffers),
     LIST(scene, scenes),
     LIST(variant, variants),
+    LIST(file_use, file_uses),
     .cpu = CPU_KERNEL(jacobi1d_cpu),
     .reference = reference,
     .tolerance = {5e-5, 1e-12},

@@ -1,3 +1,4 @@
+#include "demos/own_start.h"
 #include "demos/picture.h"
 
 DECLARE_CPU_KERNEL(transpose_cpu);
@@ -31,6 +32,9 @@ static const Variant variants[] = {
      "transpose/tuned", .own_shape = true, .instructions = {33, 33}},
 };
 
+static const FileUse file_uses[] = {
+    {"field", "It gives the matrix.", "picture", .apply = picture_take}};
+
 const Demo transpose_demo = {
     .name = "transpose",
     .title = "Transpose",
@@ -45,6 +49,7 @@ const Demo transpose_demo = {
     LIST(buffer, buffers),
     LIST(scene, scenes),
     LIST(variant, variants),
+    LIST(file_use, file_uses),
     .cpu = CPU_KERNEL(transpose_cpu),
     .reference = reference,
     .work = picture_work,

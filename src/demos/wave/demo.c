@@ -1,3 +1,4 @@
+#include "demos/own_start.h"
 #include "demos/pulse/pulse.h"
 #include "demos/wave/wave.h"
 
@@ -117,6 +118,19 @@ static const Variant variants[] = {
      "wave/tuned", .own_shape = true, .instructions = {7.2, 10}},
 };
 
+// The step before is the same, so that the field starts at rest.
+static void take_field(const Problem *problem, int x, int y, double value,
+                       double values[MAX_BUFFERS]) {
+  values[WAVE_P] = values[WAVE_BEFORE] = value;
+}
+
+static const FileUse file_uses[] = {
+    {"wall", "The shape is a wall in the way of the waves.", "slits", tank_take_wall,
+     .takes_ink = true, .keeps_sources = true},
+    {"source", "The shape is raised, and let go.", "slits", tank_take_source, .takes_ink = true},
+    {"field", "It gives the pressure, at rest.", "pulse", .apply = take_field},
+};
+
 const Demo wave_demo = {
     .name = "wave",
     .title = "Wave",
@@ -131,6 +145,7 @@ const Demo wave_demo = {
     LIST(parameter, parameters),
     LIST(scene, scenes),
     LIST(variant, variants),
+    LIST(file_use, file_uses),
     .cpu = CPU_KERNEL(wave_cpu),
     .reference = wave_reference,
     .tolerance = {5e-5, 1e-12},

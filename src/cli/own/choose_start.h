@@ -1,0 +1,10 @@
+// --init and --init-as.
+#pragma once
+
+#include "cli/options.h"
+#include "demos/own_start.h"
+
+// As choose_settings, with the file's size and its use's scene as defaults. `*start` is the
+// caller's to destroy, even after a failure.
+bool choose_settings_and_start(const Options *options, Settings *settings, OwnStart **start,
+                               Error *error);

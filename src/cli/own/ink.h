@@ -1,0 +1,10 @@
+// What a picture means as numbers from 0 to 1, one for each pixel.
+#pragma once
+
+#include "io/image.h"
+
+// How far each pixel stands out from the background, which is what lies along the picture's edge.
+void picture_ink(const Image *picture, double *shares);
+
+// A saved frame gives back its places on the colour map, and any other picture its brightness.
+void picture_levels(const Image *picture, double *shares);

@@ -1,0 +1,156 @@
+#include "cli/own/read_start.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/parse.h"
+#include "cli/compare/stored_run.h"
+#include "cli/own/ink.h"
+#include "io/csv.h"
+#include "io/file.h"
+
+static bool format_of(const char *path, FrameFormat *format, Error *error) {
+  if (path_is_folder(path))
+    return FAIL(error, STATUS_BAD_INPUT, "'%s' is a folder; give one file in it", path);
+  return readable_format_of(path, format) ||
+         FAIL(error, STATUS_BAD_INPUT, "'%s' is not a .png, .npy, .bin or .csv file", path);
+}
+
+static void refuse_demo(const Demo *demo, Error *error) {
+  error_set(error, STATUS_BAD_INPUT, "%s cannot start from a file; these can:", demo->name);
+  for (int i = 0; i < demo_count(); i++)
+    if (demo_at(i)->file_use_count) TEXT_ADD(error->message, " %s", demo_at(i)->name);
+}
+
+const FileUse *file_use_find(const Demo *demo, const char *name, const char *path, Error *error) {
+  FrameFormat format;
+  if (!demo->file_use_count) return refuse_demo(demo, error), NULL;
+  if (!format_of(path, &format, error)) return NULL;
+  if (name) {
+    int index = PARSE_NAME("--init-as use", name, demo->file_uses, demo->file_use_count, error);
+    return index < 0 ? NULL : &demo->file_uses[index];
+  }
+  for (int i = 0; format != FORMAT_PNG && i < demo->file_use_count; i++)
+    if (!demo->file_uses[i].takes_ink) return &demo->file_uses[i];
+  return demo->file_uses;
+}
+
+static bool check_limit(const char *path, size_t cells, Error *error) {
+  return cells <= START_MOST_CELLS ||
+         FAIL(error, STATUS_BAD_INPUT,
+              "'%s' is too large to start from: it has %s cells, and the limit is %s (8192x8192)",
+              path, format_count((int64_t)cells).text, format_count(START_MOST_CELLS).text);
+}
+
+static bool find_bin_size(const StartRequest *request, Extent *size, Error *error) {
+  const char *path = request->path;
+  size_t cells;
+  if (!bin_count(path, &cells, error)) return false;
+  *size = request->size.width ? request->size : facts_beside(path).size;
+  if (size->width) return true;
+  *size = request->likely;
+  if (size->width && (extent_area(*size) == cells || bin_has_ring(cells, *size))) return true;
+  if (!check_limit(path, cells, error)) return false;
+  int side = (int)lround(sqrt((double)cells));
+  *size = request->demo->is_line ? (Extent){(int)cells, 1} : (Extent){side, side};
+  if (extent_area(*size) != cells)
+    return FAIL(error, STATUS_BAD_INPUT,
+                "'%s' holds %s doubles, which is no square; give its shape with --size WxH", path,
+                format_count((int64_t)cells).text);
+  if (size->width > 2)
+    note("taking '%s' as %s; if it has a ring of ghost cells, give --size %d", path,
+         format_extent(*size).text, size->width - 2);
+  return true;
+}
+
+static bool read_array(const StartRequest *request, FrameFormat format, Array *array,
+                       Error *error) {
+  const char *path = request->path;
+  Extent size;
+  if (format == FORMAT_CSV) return csv_read(path, START_MOST_CELLS, array, error);
+  if (format == FORMAT_NPY)
+    return npy_read_size(path, &size, error) && check_limit(path, extent_area(size), error) &&
+           npy_read(path, array, error);
+  return find_bin_size(request, &size, error) && check_limit(path, extent_area(size), error) &&
+         bin_read(path, size, array, error);
+}
+
+static bool allocate_values(OwnStart *start, Extent size, Error *error) {
+  Array doubles;
+  if (!array_create(&doubles, ELEMENT_F64, size, error)) return false;
+  start->size = size;
+  start->values = doubles.values;
+  return true;
+}
+
+static bool read_numbers(const StartRequest *request, FrameFormat format, OwnStart *start,
+                         Error *error) {
+  Array array = {0};
+  bool ok = read_array(request, format, &array, error) && allocate_values(start, array.size, error);
+  if (ok) array_copy_doubles(&array, 0, extent_area(array.size), start->values);
+  start->had_ring = array.had_ring;
+  array_release(&array);
+  // A line is as often saved as a column.
+  if (request->demo->is_line && start->size.width == 1) start->size = extent_turned(start->size);
+  return ok &&
+         (!request->size.width || extent_equal(request->size, start->size) ||
+          FAIL(error, STATUS_BAD_INPUT, "--size is %s, but '%s' is %s",
+               format_extent(request->size).text, request->path, format_extent(start->size).text));
+}
+
+static bool read_picture(const char *path, OwnStart *start, Error *error) {
+  Image picture = {0};
+  Extent size;
+  bool ok = image_read_png_size(path, &size, error) &&
+            check_limit(path, extent_area(size), error) && image_read_png(path, &picture, error) &&
+            allocate_values(start, picture.size, error);
+  if (ok) (start->use->takes_ink ? picture_ink : picture_levels)(&picture, start->values);
+  start->is_picture = true;
+  image_release(&picture);
+  return ok;
+}
+
+// A key may switch to f32 at any time, so every value must fit that.
+static bool check_values(OwnStart *start, Error *error) {
+  size_t width = (size_t)start->size.width;
+  start->low = INFINITY;
+  start->high = -INFINITY;
+  for (size_t i = 0; i < extent_area(start->size); i++) {
+    double value = start->values[i];
+    if (!(fabs(value) <= FLT_MAX))
+      return FAIL(error, STATUS_BAD_INPUT,
+                  "cell (%zu, %zu) of '%s' is %g; a start must be finite, and within f32's range",
+                  i % width, i / width, start->path, value);
+    if (value < start->low) start->low = value;
+    if (value > start->high) start->high = value;
+  }
+  return !start->use->takes_ink || fmax(-start->low, start->high) >= 0.5 ||
+         FAIL(error, STATUS_BAD_INPUT, "'%s' shows no shape to use as a %s: %s", start->path,
+              start->use->name, start->is_picture ? "it is all one colour" : "no cell reaches 0.5");
+}
+
+static bool check_shape(const OwnStart *start, Error *error) {
+  Settings trial = settings_default(start->demo);
+  trial.problem.size = start->size;
+  return start->is_picture || settings_check(&trial, 0, error) ||
+         FAIL(error, error->status, "'%s' does not fit: %s", start->path, error->message);
+}
+
+OwnStart *start_read(const StartRequest *request, Error *error) {
+  FrameFormat format;
+  if (!format_of(request->path, &format, error)) return NULL;
+  OwnStart *start = allocate_zeroed(1, sizeof *start, error);
+  if (!start) return NULL;
+  *start = (OwnStart){.demo = request->demo, .use = request->use, .path = strdup(request->path)};
+  TEXT_SET(start->summary, "From %.80s. %s", path_name(request->path), request->use->summary);
+  text_make_utf8(start->summary);
+  if ((start->path || FAIL_NO_MEMORY(error)) &&
+      (format == FORMAT_PNG ? read_picture(request->path, start, error)
+                            : read_numbers(request, format, start, error)) &&
+      check_values(start, error) && check_shape(start, error))
+    return start;
+  own_start_destroy(start);
+  return NULL;
+}

@@ -1,0 +1,9 @@
+// A whole text file in memory.
+#pragma once
+
+#include "base/basics.h"
+#include "base/error.h"
+
+// UTF-8 without a byte-order mark, which the caller frees. UTF-16 is converted if it has the mark.
+// A file past `most_bytes` is refused unread. Failures are STATUS_BAD_INPUT.
+char *text_file_read(const char *path, size_t most_bytes, Error *error);
