@@ -29,6 +29,7 @@ class Tables(Case):
             "#Step 100\n\n" + CLEAN + ",,\n",
             "Température 2\na,b,c\n".encode("latin-1") + CLEAN.encode(),
             ",Title,\n" + CLEAN,
+            ",left side,mid point,right side\na,1.5,-2.25,3\nb,400,0.125,6e-3\n",
             "sep=;\n" + COMMAS,
             COMMAS.replace(";", " "),
             '"1,5","-2,25",3\n400,"0,125","0,006"\n',
@@ -43,6 +44,7 @@ class Tables(Case):
         for text, cause in [
             ("", "no rows of numbers"),
             ("1,2,3\r\n\r\n4,5\r\n", "line 3: it has 2 numbers"),
+            ("about " + CLEAN, "line 1, column 1: 'about 1.5'"),
             ("1,,3\n4,5,6\n", "line 1: column 2 is empty"),
             ("1,2,3\n4,0x10,6\n", "line 2, column 2: '0x10'"),
             (CLEAN + "#DIV/0!,1,2\n", "line 3, column 1"),

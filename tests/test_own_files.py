@@ -153,6 +153,8 @@ class Pictures(Start):
         Image.fromarray(grey).save(self.here / "grey.png")
         turned = self.frames("transpose --init grey.png", 1)[-1]
         np.testing.assert_allclose(turned, grey.T / 255, equal_nan=False)
+        Image.fromarray(np.dstack([0 * grey, ~grey])).save(self.here / "clear.png")
+        np.testing.assert_allclose(self.frames("copy --init clear.png")[0], grey / 255, atol=1e-12)
         np.save(self.here / "a.npy", FIELD)
         self.headless("heat --init a.npy --steps 0 --out saved")
         back = self.frames("heat --init saved/00000.png --init-as field")[0]
@@ -166,7 +168,7 @@ class Refusals(Start):
 
     def test_the_cause_is_named(self):
         np.save(self.here / "a.npy", FIELD)
-        np.save(self.here / "huge.npy", np.where(FIELD == FIELD[5, 14], 1e300, FIELD))
+        np.save(self.here / "huge.npy", np.where(FIELD[5, 14] == FIELD, 1e300, FIELD))
         np.save(self.here / "rgb.npy", np.zeros((4, 4, 3)))
         Image.new("L", (8, 8), 255).save(self.here / "blank.png")
         for options, cause in [

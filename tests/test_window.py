@@ -12,6 +12,7 @@ import unittest
 
 import numpy as np
 from harness import DEVICE, ON_GPU, Case, command, main, needs_gpu, skip_all
+from xdnd import drop
 
 GIVEN_DISPLAY = os.environ.get("KERNELGLASS_TEST_DISPLAY")
 # GL drivers keep memory until the process ends, and have been unloaded by the time it is counted.
@@ -119,6 +120,15 @@ class Driving(WindowCase):
         np.testing.assert_array_equal(painted[350:590, 20:590], before[350:590, 20:590])
         self.mouse(300, 300, "click --repeat 6 --delay 1 4")
         self.assertTrue((self.screenshot()[260:340, 300].sum(axis=1) > 600).all())
+        self.quit()
+
+    def test_a_dropped_file_starts_the_demo_and_a_bad_one_does_no_harm(self):
+        self.open("heat --scene uniform")
+        np.save(self.here / "hot é.npy", np.full((8, 8), 60))
+        (self.here / "bad.csv").write_text("1,2\n3\n")
+        for name in ("hot é.npy", "bad.csv"):
+            drop(ENVIRONMENT["DISPLAY"], int(self.window), self.here / name)
+            self.assertTrue((self.screenshot()[200:500, 100:500].sum(axis=2) > 600).all())
         self.quit()
 
     def test_it_survives_resizing_and_full_screen(self):

@@ -108,24 +108,25 @@ static char separator_of(Slice line) {
   return comma && !space ? ',' : ' ';
 }
 
-static Slice first_cell(Slice line, char separator) {
-  Slice cell = {0};
-  next_cell(&line, separator, &cell);
-  return cell;
+// By how many its numbers outnumber its words.
+static int64_t lead_of_numbers(Slice line, char separator) {
+  int64_t lead = 0;
+  CellNumber number;
+  for (Slice cell; next_cell(&line, separator, &cell);)
+    if (cell.at != cell.end) lead += cell_number(cell, &number) ? 1 : -1;
+  return lead;
 }
 
-// A line of data may have a spoilt cell, and a title may hold a number, so the majority decides.
-static bool is_mostly_numbers(Slice line, char separator) {
-  int64_t lead = 0;
-  bool any = false;
-  CellNumber number;
-  for (Slice cell; next_cell(&line, separator, &cell);) {
-    if (cell.at == cell.end) continue;
-    bool is_number = cell_number(cell, &number);
-    lead += is_number ? 1 : -1;
-    any |= is_number;
-  }
-  return any && lead >= 0;
+// A row may have a spoilt cell, and a title may hold a number, so the majority decides. A row that
+// was taken for a title would be lost in silence, so it gets every chance.
+static bool is_data(Slice line, char *separator) {
+  int64_t lead = lead_of_numbers(line, *separator);
+  if (*separator != ' ') return lead >= 0;
+  bool has_comma = memchr(line.at, ',', (size_t)(line.end - line.at));
+  if (lead > 0 || !has_comma)
+    return lead > 0 || (lead == 0 && isdigit((unsigned char)*trimmed(line).at));
+  *separator = ',';
+  return lead_of_numbers(line, ',') >= 0;
 }
 
 // As pandas and R write it: an empty corner, then 0, 1, 2, ...
@@ -154,13 +155,10 @@ static bool heads_labelled_rows(Slice line, char separator) {
 static bool find_body(Table *table, const char *text, Error *error) {
   Lines lines = table->body = (Lines){text, 0};
   for (Slice line; next_line(&lines, &line); table->body = lines) {
-    char separator = table->separator = separator_of(line);
-    // "Step 100" is half numbers.
-    bool is_title = separator == ' ' && isalpha((unsigned char)*trimmed(line).at) &&
-                    !cell_number(first_cell(line, ' '), &(CellNumber){0});
-    if (!is_title && !numbers_the_columns(line, separator) && is_mostly_numbers(line, separator))
+    table->separator = separator_of(line);
+    if (is_data(line, &table->separator) && !numbers_the_columns(line, table->separator))
       return true;
-    table->has_labels = heads_labelled_rows(line, separator);
+    table->has_labels = heads_labelled_rows(line, table->separator);
   }
   return FAIL(error, STATUS_BAD_INPUT, "'%s' holds no rows of numbers", table->path);
 }

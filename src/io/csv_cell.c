@@ -17,7 +17,7 @@ static bool may_be_group(const char *digits) {
 }
 
 bool cell_number(Slice cell, CellNumber *number) {
-  char text[LONGEST_NUMBER + 1];
+  char text[LONGEST_NUMBER + 1] = {0};
   size_t length = 0, minus = strlen(TYPESET_MINUS);
   *number = (CellNumber){0};
   if (cell.at == cell.end || cell.end - cell.at > LONGEST_NUMBER) return false;
@@ -35,7 +35,6 @@ bool cell_number(Slice cell, CellNumber *number) {
     }
     text[length++] = c;
   }
-  text[length] = '\0';
   char *end;
   number->value = strtod(text, &end);
   if (*end) return false;

@@ -100,6 +100,7 @@ bool sim_difference(Sim *sim, const void *expected, double *largest, double *pea
 bool sim_colour(Sim *sim, const Viewport *viewport, uint32_t *pixels, Error *error) {
   const Scene *scene = sim->settings.scene;
   const Demo *demo = sim->settings.demo;
+  const OwnStart *start = sim->settings.start;
   ColourScale scale = viewport->instead ? viewport->scale : settings_scale(&sim->settings);
   ColourJob job = {.pixels = viewport->pixels,
                    .left = viewport->left,
@@ -111,7 +112,7 @@ bool sim_colour(Sim *sim, const Viewport *viewport, uint32_t *pixels, Error *err
                    .contours = viewport->instead ? 0 : (float)scene->contours,
                    .integers = demo->integers && !viewport->instead,
                    .reveal = viewport->reveal,
-                   .outlines = scene->outlines,
+                   .outlines = scene->outlines || (start && start->use->takes_ink),
                    .tile = viewport->tile,
                    .marked = viewport->marked,
                    .line_width = viewport->line_width};

@@ -43,7 +43,7 @@ static bool add_file(const char *name, void *context, Error *error) {
                               : name[0] != '.' && frame_format_of(name, &format);
   if (is_frame) return add_as(run, name, format, error);
   // Among other frames, a table such as timings.csv is not one.
-  bool is_numbered = name[strspn(name, "0123456789")] == '.';
+  bool is_numbered = name + strspn(name, "0123456789") == strrchr(name, '.');
   return run->record || !is_numbered || add_table(name, run, error);
 }
 

@@ -56,13 +56,26 @@ static bool read_off_map(const Image *picture, ColourMapName name, double *share
   return true;
 }
 
+// The luma of ITU-R BT.601, from 0 to 1.
+static double brightness(uint32_t pixel) {
+  return (299 * channel(pixel, RED) + 587 * channel(pixel, GREEN) + 114 * channel(pixel, BLUE)) /
+         (1000.0 * FULL);
+}
+
+// What shows through a transparent picture: white behind a dark one, black behind a light one.
+static double backdrop_for(const Image *picture) {
+  double lightness = 0;
+  for (size_t i = 0; i < extent_area(picture->size); i++)
+    lightness += (brightness(picture->pixels[i]) - 0.5) * channel(picture->pixels[i], ALPHA);
+  return lightness < 0;
+}
+
 void picture_levels(const Image *picture, double *shares) {
   for (int name = 0; name < COLOUR_MAP_COUNT; name++)
     if (read_off_map(picture, (ColourMapName)name, shares)) return;
+  double backdrop = backdrop_for(picture);
   for (size_t i = 0; i < extent_area(picture->size); i++) {
-    uint32_t pixel = picture->pixels[i];
-    // The luma of ITU-R BT.601, over black.
-    int luma = 299 * channel(pixel, RED) + 587 * channel(pixel, GREEN) + 114 * channel(pixel, BLUE);
-    shares[i] = luma * channel(pixel, ALPHA) / (1000.0 * FULL * FULL);
+    double opacity = channel(picture->pixels[i], ALPHA) / (double)FULL;
+    shares[i] = opacity * brightness(picture->pixels[i]) + (1 - opacity) * backdrop;
   }
 }

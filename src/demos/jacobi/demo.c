@@ -69,10 +69,10 @@ static const Variant variants[] = {
 
 static const Routine residual = {"jacobi/residual", CPU_KERNEL(jacobi_residual_cpu)};
 
-// A disc of half the grid's width would reach a potential of about 1.
+// Lettering across the grid reaches a potential of about 1, at any size.
 static void take_source(const Problem *problem, int x, int y, double ink,
                         double values[MAX_BUFFERS]) {
-  values[JACOBI_B] = ink * 28 / pow(min_int(problem->size.width, problem->size.height), 2);
+  values[JACOBI_B] = ink * 72 / pow(min_int(problem->size.width, problem->size.height), 2);
 }
 
 static void take_field(const Problem *problem, int x, int y, double value,
