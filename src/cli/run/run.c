@@ -7,6 +7,7 @@
 #include "cli/commands.h"
 #include "cli/run/session.h"
 #include "cli/run/verdict.h"
+#include "demos/own_start.h"
 
 static bool open_display(Session *session, Error *error) {
   const RunRequest *request = &session->request;
@@ -126,6 +127,7 @@ void session_destroy(Session *session) {
   overlay_destroy(session->overlay);
   display_close(session->display);
   app_destroy(session->app);
+  own_start_destroy(session->request.start);
   free(session);
 }
 
