@@ -10,8 +10,12 @@
 static const Extent full_hd = {1920, 1080};
 
 static Lesson *parse_bytes(const char *bytes, size_t length) {
+  char path[] = "/tmp/kernelglass lesson XXXXXX";
+  int file = mkstemp(path);
+  assert_true(write(file, bytes, length) == (ssize_t)length && close(file) == 0);
   Error error;
-  Lesson *lesson = lesson_parse("talk.ini", bytes, length, &error);
+  Lesson *lesson = lesson_open(path, &error);
+  assert_int_equal(unlink(path), 0);
   MUST(lesson);
   return lesson;
 }
@@ -84,7 +88,7 @@ static void an_error_names_its_line(void **state) {
       {"[lesson]\nformat = 2\n[a]\ndemo = heat", ":2: this format needs a newer"}};
   for (int i = 0; i < COUNT_OF(cases); i++) {
     Error error;
-    assert_null(lesson_parse("talk.ini", cases[i][0], strlen(cases[i][0]), &error));
+    assert_null(lesson_parse("talk.ini", cases[i][0], &error));
     assert_int_equal(error.status, STATUS_BAD_INPUT);
     assert_contains(error.message, cases[i][1]);
   }
@@ -93,16 +97,16 @@ static void an_error_names_its_line(void **state) {
 static void damaged_files_are_read_or_refused(void **state) {
   static const char tokens[] = "[]=:;,{}\n\r\t x#-9\xff\xc3";
   const EmbeddedFile *file = embedded_find("lessons/records.ini");
-  char *bytes = test_malloc(file->size);
+  char *bytes = test_malloc(file->size + 1);
   int refused = 0;
   for (uint64_t round = 0; round < 1500; round++) {
-    memcpy(bytes, file->data, file->size);
+    memcpy(bytes, file->data, file->size + 1);
     for (uint64_t i = 0; i <= round % 5; i++) {
       uint64_t bits = random_bits(round, i);
       bytes[bits % file->size] = tokens[(bits >> 32) % sizeof tokens];
     }
     Error error;
-    Lesson *lesson = lesson_parse("f", bytes, round % 7 ? file->size : round, &error);
+    Lesson *lesson = lesson_parse("f", bytes, &error);
     if (lesson)
       assert_in_range(lesson->count, 1, 20);
     else

@@ -46,7 +46,7 @@ class Slides(Case):
         self.assertIn("did you mean 'memory'", self.program("lesson memroy", 2).stderr)
         self.assertIn("from 1 to 11", self.program("lesson memory --step 12", 2).stderr)
         (self.here / "t.ini").write_bytes(b" " * 2**21)
-        self.assertIn("1 MiB", self.program("lesson t.ini", 2).stderr)
+        self.assertIn("limit is 1.00 MiB", self.program("lesson t.ini", 2).stderr)
 
     def test_five_lessons_ship(self):
         self.assertEqual(len(self.document("lesson")["lessons"]), 5)

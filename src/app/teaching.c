@@ -176,7 +176,8 @@ bool app_add_lesson_step(App *app, Error *error) {
   const Lesson *lesson = app->teaching.lesson;
   const char *path = lesson && lesson->path.text[0] ? lesson->path.text : "my-lesson.ini";
   if (!lesson_append(path, &step, error)) return false;
-  app_notify(app, false, "Added this view to %s", path);
+  app_notify(app, now->start, "Added this view to %s%s", path,
+             now->start ? ", with its scene in place of your file" : "");
   text_make_utf8(app->notice.text);
   return true;
 }

@@ -52,11 +52,14 @@ static char *from_utf16(const char *path, char *bytes, size_t *length, Error *er
   return text;
 }
 
+bool starts_as_utf16(const char *text) {
+  return strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0;
+}
+
 char *text_file_read(const char *path, size_t most_bytes, Error *error) {
   size_t length, mark = strlen(UTF8_MARK);
   char *text = read_bytes(path, most_bytes, &length, error);
-  if (text && (strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0))
-    text = from_utf16(path, text, &length, error);
+  if (text && starts_as_utf16(text)) text = from_utf16(path, text, &length, error);
   if (!text) return NULL;
   if (strlen(text) != length) {
     error_set(error, STATUS_BAD_INPUT, "'%s' is not UTF-8 text: it holds zero bytes", path);

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lesson/encoding.h"
+#include "io/text_file.h"
 #include "lesson/lesson.h"
 
 static void write_parameters(const Settings *settings, char *text, size_t size) {
@@ -44,9 +44,9 @@ static void write_step(const LessonStep *step, char *text, size_t size) {
 }
 
 static bool append_to(int file, const char *path, const LessonStep *step, Error *error) {
-  char start[2], text[2048] = "";
+  char start[3] = "", text[2048] = "";
   off_t length = lseek(file, 0, SEEK_END);
-  if (pread(file, start, sizeof start, 0) == sizeof start && is_utf16(start, sizeof start))
+  if (pread(file, start, sizeof start - 1, 0) > 0 && starts_as_utf16(start))
     return FAIL(error, STATUS_BAD_INPUT, "cannot add to '%s': save it as UTF-8 first", path);
   if (length == 0) TEXT_SET(text, "[lesson]\nformat = %d\ntitle = My lesson\n", LESSON_FORMAT);
   write_step(step, text, sizeof text);

@@ -43,7 +43,7 @@ const char *lesson_name_at(int index); // Of those that ship; NULL past the last
 
 // One that ships, or else a file. Errors name the file and line. The caller frees the result.
 Lesson *lesson_open(const char *name, Error *error);
-Lesson *lesson_parse(const char *name, const char *bytes, size_t length, Error *error);
+Lesson *lesson_parse(const char *name, const char *saved, Error *error);
 
 // Adds the step to the file, which is created if need be. A failure leaves it as it was.
 bool lesson_append(const char *path, const LessonStep *step, Error *error);

@@ -4,6 +4,7 @@
 
 #include "base/embedded.h"
 #include "base/parse.h"
+#include "io/text_file.h"
 #include "lesson/lesson.h"
 
 enum { MOST_BYTES = 1 << 20 };
@@ -16,22 +17,10 @@ const char *lesson_name_at(int index) {
 }
 
 static Lesson *read_file(const char *path, Error *error) {
-  size_t length;
-  FILE *stream = file_open(path, &length, error);
-  if (!stream) return NULL;
-  char *bytes = NULL;
-  if (length > MOST_BYTES)
-    error_set(error, STATUS_BAD_INPUT, "'%s' is too large for a lesson: the limit is 1 MiB", path);
-  else
-    bytes = allocate_zeroed(length + 1, 1, error);
-  Lesson *lesson = NULL;
-  if (bytes && fread(bytes, 1, length, stream) != length)
-    error_set(error, STATUS_BAD_INPUT, "cannot read '%s'", path);
-  else if (bytes)
-    lesson = lesson_parse(path, bytes, length, error);
+  char *text = text_file_read(path, MOST_BYTES, error);
+  Lesson *lesson = text ? lesson_parse(path, text, error) : NULL;
   if (lesson) TEXT_SET(lesson->path.text, "%s", path);
-  free(bytes);
-  (void)fclose(stream);
+  free(text);
   return lesson;
 }
 
@@ -41,6 +30,5 @@ Lesson *lesson_open(const char *name, Error *error) {
     return path_exists(name) ? read_file(name, error) : NULL;
   char path[64];
   TEXT_SET(path, "lessons/%s.ini", name);
-  const EmbeddedFile *file = embedded_find(path);
-  return lesson_parse(path, file->data, file->size, error);
+  return lesson_parse(path, embedded_find(path)->data, error);
 }

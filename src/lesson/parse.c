@@ -153,8 +153,8 @@ static bool parse(Parser *parser, const char *name) {
          FAIL(error, STATUS_BAD_INPUT, "%s:1: the lesson has no steps", name);
 }
 
-Lesson *lesson_parse(const char *name, const char *bytes, size_t length, Error *error) {
-  char *text = decode_text(bytes, length, error);
+Lesson *lesson_parse(const char *name, const char *saved, Error *error) {
+  char *text = tidy_text(saved, error);
   if (!text) return (void)FAIL(error, error->status, "%s:1: %s", name, error->message), NULL;
   Parser parser = {allocate_zeroed(1, sizeof(Lesson), error), .rest = text, .error = error};
   if (parser.lesson) {
