@@ -67,6 +67,14 @@ static void long_lines_and_equal_titles_are_kept(void **state) {
   free(lesson);
 }
 
+static void an_indented_line_of_words_is_never_syntax(void **state) {
+  Lesson *lesson = parse_text(
+      "[a]\n  caption = Use\n    #pragma unroll;\n\n    [i]\n    size = 2\n  demo = heat\n");
+  assert_string_equal(lesson->steps->caption, "Use #pragma unroll; [i] size = 2");
+  assert_true(lesson->count == 1 && !lesson->steps->size_chosen);
+  free(lesson);
+}
+
 static void an_error_names_its_line(void **state) {
   static const char *const cases[][2] = {
       {"", "talk.ini:1: the lesson has no steps"},
@@ -135,7 +143,8 @@ static void a_clicker_walks_there_and_back(void **state) {
   Lesson *lesson = parse_text(walk);
   App *app = open_lesson(state, lesson);
   View view;
-  press(app, "v Right g Tab Return 1 Next");
+  press(app, "v Right g Tab e space m Return 1 Next");
+  assert_false(app->paused || app->scrutiny.shown);
   settled_view(app, full_hd, &view);
   assert_title(app, "copy columns 32x8");
   assert_string_equal(view.caption.text, "Well?");
@@ -258,6 +267,7 @@ int main(int argc, char **argv) {
   struct CMUnitTest tests[] = {
       cmocka_unit_test(untidy_files_mean_the_same),
       cmocka_unit_test(long_lines_and_equal_titles_are_kept),
+      cmocka_unit_test(an_indented_line_of_words_is_never_syntax),
       cmocka_unit_test(an_error_names_its_line),
       cmocka_unit_test(damaged_files_are_read_or_refused),
       cmocka_unit_test(a_clicker_walks_there_and_back),

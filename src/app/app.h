@@ -125,6 +125,8 @@ static inline Sim *app_sim(const App *app) {
 
 // The measured charts make way for whatever else needs the stage.
 static inline bool app_shows_standings(const App *app) {
+  const Teaching *teaching = &app->teaching;
+  if (teaching->lesson && teaching->lesson->steps[teaching->index].panels[SHOW_BARE]) return false;
   return app->show_timings && !app->race.rival && !app->scrutiny.shown &&
          !sim_settings(app_sim(app))->mistake;
 }

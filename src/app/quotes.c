@@ -22,7 +22,7 @@ Quotes quotes_recorded(const LessonStep *step) {
   Error none; // Its figures then read as not recorded.
   if (report_recorded(wanted->demo, wanted->problem.precision, &report, &none)) {
     quotes.ceilings = report.ceilings;
-    quotes.seconds = seconds_of(&report, wanted->variant, wanted->block);
+    if (!wanted->mistake) quotes.seconds = seconds_of(&report, wanted->variant, wanted->block);
     quotes.baseline_seconds = seconds_of(&report, step->baseline, step->baseline_block);
   }
   report_release(&report);

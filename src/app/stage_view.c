@@ -52,6 +52,11 @@ static void charts_view(const App *app, View *view) {
     } else if (exhibit->kind > EXHIBIT_OWN && app_shows_standings(app)) {
       standings_chart(&app->standings, exhibit->kind, app_sim(app), view->readout.seconds, chart);
       chart->weight = exhibit->weight;
+      // A lesson has yet to ask about the rungs above this one.
+      int rungs = (int)(settings->variant - settings->demo->variants) + 1;
+      if (app->teaching.lesson && exhibit->kind == EXHIBIT_LADDER &&
+          rungs < settings->demo->variant_count)
+        chart->series_count = min_int(chart->series_count, rungs);
     }
     if (chart->kind == CHART_THREADS && app->side == SIDE_INSPECTOR) {
       chart->marked_first = app->showcase.cell;

@@ -68,6 +68,8 @@ static bool set_simulation(App *app, const LessonStep *step, Error *error) {
 }
 
 static bool set_panels(App *app, const LessonStep *step, bool asking, Error *error) {
+  app->side = SIDE_CHARTS;
+  app->paused = app->scrutiny.shown = false;
   app->show_timings = !asking;
   app->show_grid = step->panels[SHOW_GRID];
   app->insight.has_cell = app->insight.inspected = false;
@@ -81,7 +83,7 @@ static bool set_panels(App *app, const LessonStep *step, bool asking, Error *err
     if (step->panels[i]) app->side = sides[i];
   // These would give the answer away.
   app->scrutiny.shown &= !asking;
-  if (asking && (app->side == SIDE_WHY || app->side == SIDE_SWEEP)) app->side = SIDE_CHARTS;
+  if (asking) app->side = SIDE_CHARTS;
   return asking || !step->panels[SHOW_RACE] || app_stage(app)->pinned.seconds <= 0 ||
          app_start_race(app, error);
 }
@@ -105,7 +107,7 @@ bool app_show_lesson_step(App *app, const Lesson *lesson, int index, bool asking
   app->teaching = (Teaching){lesson, index, asking && step->question[0], quotes_recorded(step)};
   race_end(&app->race);
   app->side = SIDE_CHARTS;
-  app->paused = app->show_help = app->typing = app->scrutiny.shown = false;
+  app->show_help = app->scrutiny.shown = false;
   // A step that this machine cannot run still has its caption, and does not bar the next.
   if (!set_simulation(app, step, error)) return app_explain(app, false, error);
   start_quotes(app, step);
@@ -168,6 +170,8 @@ bool app_add_lesson_step(App *app, Error *error) {
   step.panels[SHOW_GRID] = app->show_grid;
   step.panels[SHOW_ERROR] = app->scrutiny.shown;
   step.panels[SHOW_RACE] = app->race.rival && step.baseline;
+  step.panels[SHOW_NONE] =
+      !(app->side || app->show_grid || app->scrutiny.shown || step.panels[SHOW_RACE]);
   TEXT_SET(step.title, "%s, %s", now->demo->title,
            now->mistake ? now->mistake->name : now->variant->name);
   TEXT_SET(step.caption, "%s", now->mistake ? now->mistake->summary : now->variant->idea);

@@ -10,8 +10,8 @@ const char *const lesson_key_names[LESSON_KEYS] = {
     "title",   "question", "caption", "format", "demo",     "scene",  "set",  "precision",
     "mistake", "variant",  "size",    "block",  "baseline", "panels", "cell", "steps"};
 
-const char *const lesson_panel_names[LESSON_PANELS] = {"source", "inspector", "why",  "sweep",
-                                                       "grid",   "error",     "race", "none"};
+const char *const lesson_panel_names[LESSON_PANELS] = {
+    "source", "inspector", "why", "sweep", "grid", "error", "race", "bare", "none"};
 
 typedef bool Reader(const char *text, LessonStep *step, Error *error);
 

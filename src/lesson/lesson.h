@@ -15,6 +15,7 @@ typedef enum LessonPanel {
   SHOW_GRID,
   SHOW_ERROR,
   SHOW_RACE,
+  SHOW_BARE, // No measured charts.
   SHOW_NONE,
   LESSON_PANELS
 } LessonPanel;

@@ -13,8 +13,10 @@
 typedef struct Parser {
   Lesson *lesson;
   char *rest, *line;
-  int number, blamed; // Lines. None is blamed until something fails.
-  bool continues;     // The line goes on with the value before it.
+  int number, blamed;     // Lines. None is blamed until something fails.
+  ptrdiff_t words_indent; // Of the last key, if it holds words; else negative.
+  ptrdiff_t indent;
+  bool continues; // The line goes on with the value before it.
   Draft draft;
   Error *error;
 } Parser;
@@ -75,7 +77,14 @@ static char *next_line(char *buffer, int size, void *context) {
   char *raw = strsep(&parser->rest, "\n"), *line = parser->line = trimmed(raw),
        *end = strrchr(line, ']');
   parser->number++;
+  parser->indent = line - raw;
+  parser->continues = *line && parser->words_indent >= 0 && parser->indent > parser->words_indent;
+  if (parser->continues) { // However much it looks like a comment, a heading or a key.
+    text_format(buffer, (size_t)size, " words\n");
+    return buffer;
+  }
   if (*line == '[' && end) {
+    parser->words_indent = -1;
     finish_section(parser);
     *end = '\0';
     parser->draft = (Draft){.line = parser->number};
@@ -121,7 +130,10 @@ static bool take_value(Parser *parser, const char *name, const char *value) {
   if (repeated && !parser->continues && key != LESSON_KEY_SET)
     return FAIL(parser->error, STATUS_BAD_INPUT, "%s was given on line %d already", simple,
                 draft->lines[key]);
-  if (!repeated) draft->lines[key] = parser->number;
+  if (!repeated) {
+    draft->lines[key] = parser->number;
+    parser->words_indent = key_holds_words((LessonKey)key) ? parser->indent : -1;
+  }
   simplify(value, simple);
   const char *text = simple;
   if (key_holds_words((LessonKey)key))
@@ -156,7 +168,8 @@ static bool parse(Parser *parser, const char *name) {
 Lesson *lesson_parse(const char *name, const char *saved, Error *error) {
   char *text = tidy_text(saved, error);
   if (!text) return (void)FAIL(error, error->status, "%s:1: %s", name, error->message), NULL;
-  Parser parser = {allocate_zeroed(1, sizeof(Lesson), error), .rest = text, .error = error};
+  Parser parser = {allocate_zeroed(1, sizeof(Lesson), error), .rest = text, .words_indent = -1,
+                   .error = error};
   if (parser.lesson) {
     TEXT_SET(parser.lesson->title, "%s", path_name(name));
     text_make_utf8(parser.lesson->title);

@@ -135,7 +135,9 @@ bool slides_write(Session *session, const Options *options, const Lesson *lesson
                                      "title", document_text(lesson->title), "slides", deck.slides));
     ok = ok && (!request->json || document_print(document, error));
     json_decref(document);
-    if (ok) note("%zu slides and %s in %s", json_array_size(deck.slides), HANDOUT_NAME, folder);
+    if (ok)
+      note("%zu slide%s and %s in %s", json_array_size(deck.slides),
+           json_array_size(deck.slides) == 1 ? "" : "s", HANDOUT_NAME, folder);
   }
   json_decref(deck.slides);
   handout_destroy(deck.handout);

@@ -28,6 +28,8 @@ static void draw_threads(const Evidence *evidence, Chart *chart) {
   TEXT_SET(chart->footnote,
            "Colours are blocks, shades warps. × are the %s threads that the guard stops.",
            format_count((int64_t)extent_area(grid) * threads - cells).text);
+  if ((int)extent_area(grid) * threads == cells)
+    TEXT_SET(chart->footnote, "Colours are blocks, shades warps.");
   if (evidence->rounds_down)
     TEXT_SET(chart->footnote, "Red cells have no thread, and were never written.");
   float *values = chart_add_series(chart, "", TINT_MAIN, cells);
