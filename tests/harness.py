@@ -78,9 +78,9 @@ def skip_all(reason):
     sys.exit(1 if os.environ.get("KERNELGLASS_REQUIRE_GPU") else SKIPPED)
 
 
-def main():
+def main(verbosity=1):
     line = f"heat --headless --steps 0 --size 2 --device {DEVICE}"
     probe = subprocess.run(command(line), capture_output=True, text=True, check=False)
     if ON_GPU and probe.returncode == 3:
         skip_all(probe.stderr.strip())
-    unittest.main(argv=[sys.argv[0], *sys.argv[2:]])
+    unittest.main(argv=[sys.argv[0], *sys.argv[2:]], verbosity=verbosity)

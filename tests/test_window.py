@@ -209,15 +209,25 @@ class Trouble(Case):
         self.assertIn("no monitor 9", done.stderr)
 
 
-if __name__ == "__main__":
+def has_window():
     probe = subprocess.run(
         command("--device cpu --steps 0"),
         env=ENVIRONMENT | {"DISPLAY": ""},
         capture_output=True,
         check=False,
     )
-    if b"this build has no window" in probe.stderr:
-        skip_all("this build has no window")
+    return b"this build has no window" not in probe.stderr
+
+
+def why_no_window():
+    if not has_window():
+        return "this build has no window"
     if not shutil.which("xdotool") or not (GIVEN_DISPLAY or shutil.which("Xvfb")):
-        skip_all("Xvfb or xdotool is not installed")
+        return "Xvfb or xdotool is not installed"
+    return None
+
+
+if __name__ == "__main__":
+    if reason := why_no_window():
+        skip_all(reason)
     main()

@@ -26,6 +26,8 @@ static const struct {
                          "what a launch does on the hardware, and what limits it", command_explain},
     [COMMAND_LIST] = {"list", "list", "the demos with their scenes, variants and parameters",
                       command_list},
+    [COMMAND_DOCTOR] = {"doctor", "doctor",
+                        "check the GPU, display, fonts and ffmpeg before a talk", command_doctor},
 };
 
 static void print_help(CommandId only) {

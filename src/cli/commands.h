@@ -7,6 +7,7 @@
 typedef bool Command(const Options *options, Error *error);
 
 Command command_run, command_compare, command_bench, command_sweep, command_explain, command_list;
+Command command_doctor;
 
 // Runs a whole command line, and reports any error on standard error.
 Status cli_main(int count, char **arguments);

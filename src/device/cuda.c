@@ -241,11 +241,18 @@ static const DeviceOps cuda_ops = {
     .release_recording = cuda_release_recording,
 };
 
+CudaVersions cuda_versions(void) {
+  CudaVersions versions = {.toolkit = CUDART_VERSION};
+  tolerate(cudaDriverGetVersion(&versions.driver));
+  return versions;
+}
+
 static bool find_card(Device *device, int index, Error *error) {
   DeviceFacts *facts = &device->facts;
   int count = 0;
-  tolerate(cudaDriverGetVersion(&facts->driver_version));
-  facts->toolkit_version = CUDART_VERSION;
+  CudaVersions versions = cuda_versions();
+  facts->driver_version = versions.driver;
+  facts->toolkit_version = versions.toolkit;
   cudaError_t counted = cudaGetDeviceCount(&count);
   if (counted != cudaSuccess) {
     tolerate(counted);

@@ -5,3 +5,7 @@ Device *cuda_device_open(int index, Error *error) {
   error_set(error, STATUS_FAILURE, "this build was made without the CUDA Toolkit");
   return NULL;
 }
+
+CudaVersions cuda_versions(void) {
+  return (CudaVersions){0};
+}

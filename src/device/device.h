@@ -77,5 +77,12 @@ bool check_block(const DeviceFacts *device, Extent block, Error *error);
 bool check_plan(const DeviceFacts *device, const Plan *plan, const KernelFacts *kernel,
                 Error *error);
 
+// 13000 for CUDA 13.0. The driver's is 0 if there is none, and both are in a build without CUDA.
+typedef struct CudaVersions {
+  int driver, toolkit;
+} CudaVersions;
+
+CudaVersions cuda_versions(void);
+
 // Why CUDA could not start, from what the runtime reports.
 void explain_cuda_absence(int driver_version, int toolkit_version, const char *cause, Error *error);

@@ -69,16 +69,20 @@ static int write_and_close(FILE *stream, FileWriter *writer, const void *content
   return cause;
 }
 
+bool path_temporary(Path *path, const char *folder, const char *name, Error *error) {
+  char hidden[NAME_MAX + 1];
+  TEXT_SET(hidden, TEMPORARY_PREFIX "%ld-%s", (long)getpid(), name);
+  return path_join(path, folder, hidden, error);
+}
+
 bool file_write(const char *path, FileWriter *writer, const void *content, Error *error) {
   // Renaming onto a device or a pipe would replace it.
   struct stat status;
   if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
     return FAIL(error, STATUS_FAILURE, "cannot write '%s': it is not a regular file", path);
 
-  char name[NAME_MAX + 1];
   Path temporary;
-  TEXT_SET(name, TEMPORARY_PREFIX "%ld-%s", (long)getpid(), path_name(path));
-  if (!path_join(&temporary, path_folder(path).text, name, error)) return false;
+  if (!path_temporary(&temporary, path_folder(path).text, path_name(path), error)) return false;
   FILE *stream = fopen(temporary.text, "wb");
   int cause = stream ? write_and_close(stream, writer, content) : errno;
   if (!cause && rename(temporary.text, path) != 0) cause = errno;

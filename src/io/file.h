@@ -24,6 +24,7 @@ typedef bool FileWriter(FILE *stream, const void *content);
 
 // Writes under a hidden temporary name, then renames. A failure leaves what was there before.
 bool file_write(const char *path, FileWriter *writer, const void *content, Error *error);
+bool path_temporary(Path *path, const char *folder, const char *name, Error *error); // Such a name.
 bool file_name_is_temporary(const char *name);
 
 // Opens a regular file and gives its length. Failures are STATUS_BAD_INPUT.

@@ -36,6 +36,7 @@ struct Display {
   const DisplayOps *ops;
   const char *path;   // How the field's pixels last reached it, in a few words.
   char why_slow[400]; // Why that was not through a mapped buffer, if it could have been.
+  char renderer[256]; // OpenGL's version and device; empty without a window.
 };
 
 Display *offscreen_open(Extent size, Error *error);

@@ -180,6 +180,8 @@ static bool create_window(Window *window, Error *error) {
     return FAIL(error, STATUS_FAILURE, "cannot load OpenGL (%s); " HEADLESS_ADVICE,
                 (const char *)glewGetErrorString(loaded));
   (void)glGetError(); // Some GLEW versions leave one behind in a core profile.
+  TEXT_SET(window->display.renderer, "OpenGL %s on %s", (const char *)glGetString(GL_VERSION),
+           (const char *)glGetString(GL_RENDERER));
   return true;
 }
 

@@ -37,6 +37,13 @@ typedef struct Fonts {
 void fonts_load(Fonts *fonts); // Falls back as far as Cairo's built-in face.
 void fonts_release(Fonts *fonts);
 
+typedef struct FontMatch {
+  char family[96]; // Empty if no font is installed.
+  bool preferred;
+} FontMatch;
+
+FontMatch font_match(Font font); // What fonts_load gets.
+
 typedef struct Style {
   Font font;
   double size;

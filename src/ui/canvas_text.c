@@ -10,12 +10,31 @@
 
 enum { LONGEST_LINE = 640 };
 
+static const char *const wishes[FONT_COUNT] = {
+    [FONT_PLAIN] = "Inter,Noto Sans,DejaVu Sans,sans-serif:medium",
+    [FONT_BOLD] = "Inter,Noto Sans,DejaVu Sans,sans-serif:bold",
+    [FONT_CODE] = "JetBrains Mono,DejaVu Sans Mono,monospace",
+};
+
+FontMatch font_match(Font font) {
+  FontMatch match = {0};
+  FcPattern *wish = FcNameParse((const FcChar8 *)wishes[font]);
+  if (!wish) return match;
+  FcConfigSubstitute(NULL, wish, FcMatchPattern);
+  FcDefaultSubstitute(wish);
+  FcResult result;
+  FcPattern *found = FcFontMatch(NULL, wish, &result);
+  FcChar8 *family;
+  if (found && FcPatternGetString(found, FC_FAMILY, 0, &family) == FcResultMatch) {
+    TEXT_SET(match.family, "%s", (const char *)family);
+    match.preferred = strncmp(match.family, wishes[font], strcspn(wishes[font], ",")) == 0;
+  }
+  if (found) FcPatternDestroy(found);
+  FcPatternDestroy(wish);
+  return match;
+}
+
 void fonts_load(Fonts *fonts) {
-  static const char *const wishes[FONT_COUNT] = {
-      [FONT_PLAIN] = "Inter,Noto Sans,DejaVu Sans,sans-serif:medium",
-      [FONT_BOLD] = "Inter,Noto Sans,DejaVu Sans,sans-serif:bold",
-      [FONT_CODE] = "JetBrains Mono,DejaVu Sans Mono,monospace",
-  };
   FcFontSet *installed = FcConfigGetFonts(NULL, FcSetSystem);
   for (int i = 0; i < FONT_COUNT; i++) {
     FcPattern *wish =

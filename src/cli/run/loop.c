@@ -84,12 +84,15 @@ static bool step_and_draw(Session *session, Loop *loop, Error *error) {
   if (capture && !app_settle(app, error)) return false;
   frame_clock_charge(clock, PHASE_OTHER);
   if (capture && !session_draw_panels(session, error)) return false;
-  if (draws && !session_present(session, capture, error)) return false;
+  bool filming = film_wants_window(session->film);
+  if (draws && !session_present(session, capture || filming, error)) return false;
+  if (filming) film_window(session->film, app, &session->capture);
   if (!whole) return true;
 
   loop->frame_open = false;
   loop->finished = run_is_over(session, loop);
   const Image *window = capture && session->capture.pixels ? &session->capture : NULL;
+  if (!film_headless_frame(session->film, app_sim(app), window, error)) return false;
   return recorder_add(session->recorder, app_sim(app), window, loop->frame_key, error);
 }
 

@@ -63,7 +63,8 @@ static bool check_combination(const Options *options, const RunRequest *request,
     const char *otherwise;
   } rules[] = {
       {OPTION_FORMAT, request->folder, "needs --out DIR"},
-      {OPTION_OVERLAY, request->folder, "needs --out DIR"},
+      {OPTION_OVERLAY, request->folder || options->values[OPTION_RECORD],
+       "needs --out DIR or --record FILE"},
       {OPTION_OVERLAY, request->formats[FORMAT_PNG], "needs png among the formats"},
       {OPTION_PRESENT, !request->headless, "does not apply without a window"},
       {OPTION_MONITOR, !request->headless, "does not apply without a window"},

@@ -83,6 +83,7 @@ static void report(const Session *session, double seconds, bool complete) {
   const Sim *sim = app_sim(session->app);
   char saved[PATH_MAX + 64] = "nothing was saved, as there is no --out";
   int64_t frames = recorder_frames(session->recorder);
+  if (session->film) TEXT_SET(saved, "only the video was saved");
   if (request->folder)
     TEXT_SET(saved, "%s frame%s in %s", format_count(frames).text, frames == 1 ? "" : "s",
              request->folder);
@@ -107,6 +108,9 @@ static bool run_session(Session *session, double device_opened, Error *error) {
 
   json_t *ending = app_sim(session->app) ? describe_ending(session, start - device_opened, seconds)
                                          : json_object();
+  // Even a run that failed keeps its video, and a video that failed leaves the frames complete.
+  Error film_error;
+  bool filmed = film_finish(session->film, &ending, &film_error);
   json_t *verdict = NULL;
   if (ok && complete && (request->headless || request->folder))
     ok = verdict_give(session->app, request->json ? stderr : stdout, &verdict, error);
@@ -115,6 +119,7 @@ static bool run_session(Session *session, double device_opened, Error *error) {
   if (!recorder_finish(session->recorder, ok && complete, ending, ok ? error : &later) || !ok)
     return false;
   if (request->json && !recorder_print(session->recorder, error)) return false;
+  if (!filmed) return FAIL(error, film_error.status, "%s", film_error.message);
   if (request->headless || request->folder) report(session, seconds, complete);
   return true; // After an interrupt, main lets the signal end the process.
 }
@@ -127,6 +132,7 @@ bool command_run(const Options *options, Error *error) {
   interrupts_defer();
   // The folder is claimed last, so that an earlier run is lost only to one that can start.
   bool ok = run_request_read(options, &session->request, error) &&
+            film_prepare(options, &session->request, &session->film, error) &&
             recorder_check_folder(request, error) && start_app(session, &device_opened, error) &&
             open_display(session, error);
   if (ok) {
@@ -136,6 +142,7 @@ bool command_run(const Options *options, Error *error) {
     ok = session->recorder && run_session(session, device_opened, error);
   }
   recorder_destroy(session->recorder);
+  film_destroy(session->film);
   image_release(&session->capture);
   overlay_destroy(session->overlay);
   display_close(session->display);

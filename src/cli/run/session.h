@@ -3,6 +3,7 @@
 
 #include "app/app.h"
 #include "cli/progress.h"
+#include "cli/run/film.h"
 #include "cli/run/frame_clock.h"
 #include "cli/run/recorder.h"
 #include "ui/overlay.h"
@@ -11,6 +12,7 @@ typedef struct Session {
   RunRequest request;
   App *app;
   Recorder *recorder;
+  Film *film;       // NULL without --record.
   Display *display; // NULL, with the overlay, if only fields are saved.
   Overlay *overlay;
 

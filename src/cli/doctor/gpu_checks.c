@@ -1,0 +1,65 @@
+// The driver, and a kernel on the card, by the same calls that a run makes.
+#include "base/text.h"
+#include "cli/doctor/checks.h"
+#include "measure/describe.h"
+
+static Label version_label(int version) {
+  Label label;
+  TEXT_SET(label.text, "%d.%d", version / 1000, version % 1000 / 10);
+  return label;
+}
+
+static json_t *describe_version(int version) {
+  return version ? json_string(version_label(version).text) : json_null();
+}
+
+static void report_no_gpu(DeviceChoice device, const char *cause, const char *remedy,
+                          Finding *finding) {
+  finding_set(finding, device.automatic ? HEALTH_WARNING : HEALTH_FAILED, "%s", cause);
+  finding_advise(finding,
+                 device.automatic
+                     ? "the demos run on the CPU, where kernels and block shapes do not change the "
+                       "speed; sweeps show recorded H100 figures"
+                     : "a run that asks for this device ends at once",
+                 remedy);
+}
+
+void check_driver(DeviceChoice device, Finding *finding) {
+  CudaVersions versions = cuda_versions();
+  finding_keep_facts(finding, json_pack("{so so}", "driver_cuda", describe_version(versions.driver),
+                                        "toolkit_cuda", describe_version(versions.toolkit)));
+  if (!versions.toolkit) {
+    report_no_gpu(device, "this build was made without the CUDA Toolkit",
+                  "install the CUDA Toolkit, and build again with -DKERNELGLASS_CUDA=ON", finding);
+  } else if (versions.driver / 1000 < versions.toolkit / 1000) {
+    Error cause;
+    explain_cuda_absence(versions.driver, versions.toolkit, "", &cause);
+    char remedy[200];
+    TEXT_SET(remedy,
+             "install an NVIDIA driver for CUDA %d or later and restart, until nvidia-smi lists "
+             "the card; on a cluster, use a GPU node",
+             versions.toolkit / 1000);
+    report_no_gpu(device, cause.message, remedy, finding);
+  } else {
+    finding_set(finding, HEALTH_OK, "the driver supports CUDA %s, and this build uses %s",
+                version_label(versions.driver).text, version_label(versions.toolkit).text);
+  }
+}
+
+void check_gpu(DeviceChoice device, Finding *finding) {
+  Error error;
+  Device *gpu = gpu_open(device.index, &error);
+  if (!gpu) {
+    report_no_gpu(device, error.message,
+                  "see that nvidia-smi lists the card, that CUDA_VISIBLE_DEVICES does not hide it, "
+                  "and that the build's CMAKE_CUDA_ARCHITECTURES includes it",
+                  finding);
+    return;
+  }
+  const DeviceFacts *facts = &gpu->facts;
+  finding_set(finding, HEALTH_OK, "a probe kernel ran on the %s (sm_%d, %s%s)", facts->name,
+              facts->architecture, format_bytes((double)facts->memory_bytes).text,
+              facts->watchdog ? ", with a display's time limit on kernels" : "");
+  finding_keep_facts(finding, describe_device(facts));
+  device_close(gpu);
+}
