@@ -85,6 +85,7 @@ add_layer(cli LINK kg_app kg_render)
 
 add_executable(kernelglass src/main.c)
 target_link_libraries(kernelglass PRIVATE kg_cli)
+include(cmake/Install.cmake)
 
 if(HAVE_TESTS)
   enable_testing()
