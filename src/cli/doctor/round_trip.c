@@ -19,8 +19,12 @@ static Extent size_after_events(Display *window) {
 }
 
 static bool draw(Display *display, Sim *sim, const Picture *picture, Image *copy, Error *error) {
+  // On the scene's own scale, the random values would all be nearly black.
+  const BufferSpec *field = &sim_settings(sim)->demo->buffers[0];
   Viewport viewport = {.pixels = {picture->fields[0].width, picture->fields[0].height},
-                       .cells_per_pixel = 1};
+                       .cells_per_pixel = 1,
+                       .instead = sim_buffer(sim, 0),
+                       .scale = {COLOURS_EMBER, field->random_low, field->random_high}};
   return display->ops->paint_field(display, 0, sim, &viewport, error) &&
          display->ops->present(display, picture, copy, error);
 }
