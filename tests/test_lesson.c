@@ -217,7 +217,9 @@ static void a_view_that_is_added_opens_as_it_was(void **state) {
     MUST(app_show_lesson_step(again, made, i, true, &error));
     Settings was = *sim_settings(app_sim(app)), is = *sim_settings(app_sim(again));
     if (was.variant->own_shape) is.block = was.block;
-    assert_true(same_launch(&was, &is));
+    // A size that nobody chose is the machine's own, and a slow one shrinks it.
+    if (!app_stage(app)->size_chosen) is.problem.size = was.problem.size;
+    if (!same_launch(&was, &is)) fail_msg("another launch after '%s'", scripts[i]);
     assert_true(again->side == app->side && again->show_grid == app->show_grid &&
                 again->scrutiny.shown == app->scrutiny.shown);
     app_destroy(again);

@@ -29,6 +29,8 @@ static const struct {
                         command_lesson},
     [COMMAND_LIST] = {"list", "list", "the demos with their scenes, variants and parameters",
                       command_list},
+    [COMMAND_DOCTOR] = {"doctor", "doctor",
+                        "check the GPU, display, fonts and ffmpeg before a talk", command_doctor},
 };
 
 static void print_help(CommandId only) {

@@ -5,6 +5,7 @@
 #include "demos/mistakes.h"
 #include "demos/own_start.h"
 #include "io/document.h"
+#include "lesson/lesson.h"
 #include "measure/describe.h"
 
 static void print_range(const Parameter *p) {
@@ -91,6 +92,9 @@ bool command_list(const Options *options, Error *error) {
       print_demo(demo_at(i));
     }
     print_mistakes();
+    printf("\nPrepared lessons, for 'kernelglass lesson NAME':\n");
+    for (int i = 0; lesson_name_at(i); i++)
+      printf("  %s\n", lesson_name_at(i));
     return true;
   }
   json_t *demos = json_array();

@@ -26,7 +26,7 @@ static bool list_lessons(const Options *options, Error *error) {
 }
 
 static bool write_slides(Options options, const Lesson *lesson, Error *error) {
-  static const OptionId for_window[] = {OPTION_KEYS, OPTION_STEP};
+  static const OptionId for_window[] = {OPTION_KEYS, OPTION_STEP, OPTION_RECORD, OPTION_FPS};
   for (int i = 0; i < COUNT_OF(for_window); i++)
     if (options.values[for_window[i]])
       return FAIL(error, STATUS_BAD_INPUT, "%s does not apply to slides",
