@@ -47,7 +47,7 @@ bool act_choose_demo(App *app, int argument, Error *error) {
 // One that cannot run here must not bar the way to those behind it.
 bool act_next_variant(App *app, int argument, Error *error) {
   Settings now = current_settings(app);
-  int count = now.demo->variant_count, index = (int)(now.variant - now.demo->variants);
+  int count = app_variant_count(app), index = variant_index(&now);
   if (count == 1) return FAIL(error, STATUS_BAD_INPUT, "%s has only this kernel", now.demo->name);
   for (int ahead = 1; ahead < count; ahead++) {
     if (app_show_variant(app, (index + ahead) % count, error)) return true;

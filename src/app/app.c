@@ -48,6 +48,7 @@ void app_destroy(App *app) {
   sim_destroy(app->interlude.stage.sim);
   for (int i = 0; i < MAX_DEMOS; i++)
     sim_destroy(app->stages[i].sim);
+  workbench_release(&app->workbench);
   device_close(app->emulator);
   device_close(app->gpu);
   device_close(app->cpu);
@@ -57,6 +58,7 @@ void app_destroy(App *app) {
 
 // A fault in a kernel spoils the whole CUDA context, so nothing that was on the card is kept.
 bool app_recover(App *app, Error *error) {
+  if (app->options.live && workbench_recover(app, error)) return true;
   if (!app->options.live || !app->gpu || app->gpu_lost) return false;
   Error cause = *error;
   note("%s", cause.message);
@@ -70,11 +72,13 @@ bool app_recover(App *app, Error *error) {
   app->interlude.stage.sim = NULL;
   Settings settings = *sim_settings(app_sim(app));
   settings.mistake = NULL;
+  if (settings.variant->own) settings.variant = settings.demo->variants;
   for (Stage *stage = app->stages; stage < app->stages + MAX_DEMOS; stage++) {
     if (!stage->sim || sim_device(stage->sim) != app->gpu) continue;
     sim_destroy(stage->sim);
     stage->sim = NULL;
   }
+  workbench_lose_gpu(&app->workbench, &cause);
   if (!app_sim(app)) settings.problem.size = window_size(&settings, DEVICE_CPU);
   Device *cpu = app_device(app, DEVICE_CPU, error);
   if (!cpu || !stage_apply(app, app_stage(app), cpu, settings, error)) return false;

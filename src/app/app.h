@@ -9,6 +9,7 @@
 #include "app/race.h"
 #include "app/showcase.h"
 #include "app/standings.h"
+#include "app/workbench.h"
 #include "base/input.h"
 #include "measure/ceilings.h"
 #include "measure/sampler.h"
@@ -89,6 +90,7 @@ typedef struct App {
   Standings standings;
   Interlude interlude;
   Teaching teaching;
+  Workbench workbench;
 
   SidePanel side;
   bool paused, show_grid, show_help, show_timings;
@@ -123,6 +125,26 @@ static inline Sim *app_sim(const App *app) {
   return app->stages[app->current].sim;
 }
 
+// The demo's variants, and behind them the user's.
+static inline int app_variant_count(const App *app) {
+  const Demo *demo = sim_settings(app_sim(app))->demo;
+  return demo->variant_count + (workbench_variant(&app->workbench, demo) != NULL);
+}
+
+static inline const Variant *app_variant_at(const App *app, int index) {
+  const Demo *demo = sim_settings(app_sim(app))->demo;
+  return index < demo->variant_count ? &demo->variants[index]
+                                     : workbench_variant(&app->workbench, demo);
+}
+
+static inline int variant_index(const Settings *settings) {
+  return settings->variant->own ? settings->demo->variant_count
+                                : (int)(settings->variant - settings->demo->variants);
+}
+
+// The demo's own, except that a user's kernel always has the ladder to be measured by.
+Exhibit app_exhibit(const App *app, int index);
+
 // The measured charts make way for whatever else needs the stage.
 static inline bool app_shows_standings(const App *app) {
   const Teaching *teaching = &app->teaching;
@@ -138,7 +160,7 @@ void app_notify(App *app, bool warning, const char *format, ...)
 bool app_key(App *app, Key key, bool repeated, Error *error);
 bool app_pointer(App *app, const Input *input, Target target, Error *error);
 
-// After a failure: if it was the GPU's and the app is live, carries on with the CPU.
+// After a failure of the GPU or of a user's kernel, a live app carries on without that.
 bool app_recover(App *app, Error *error);
 
 typedef struct Pace {

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "demos/own_kernel.h"
+
 Configuration configuration_of(const Sim *sim) {
   const Settings *settings = sim_settings(sim);
   Configuration configuration = {.device = sim_device(sim)->facts.kind,
@@ -28,6 +30,8 @@ void configuration_label(Configuration configuration, bool size, bool precision,
   const char *name = configuration.variant ? configuration.variant->name : "CPU";
   text_format(label, capacity, "%s%s", configuration.device == DEVICE_EMULATE ? "emulated " : "",
               configuration.mistake ? configuration.mistake->name : name);
+  if (configuration.variant && configuration.variant->own)
+    text_append(label, capacity, " #%d", configuration.variant->own->number);
   if (block.width) text_append(label, capacity, " %d×%d", block.width, block.height);
   if (size && cells.height == 1)
     text_append(label, capacity, ", %s", format_count(cells.width).text);

@@ -163,7 +163,17 @@ void insight_inspector_view(const Insight *insight, InspectorView *view) {
                           min_int(tile.height, size.height - thread->tile.y)};
   if (thread->turned) view->inside = extent_turned(view->inside);
   if (!thread->plain_indices) view->inside = view->block;
-  if (!thread->has_thread)
+  if (model->settings.variant->own)
+    TEXT_SET(view->instead,
+             "The model cannot know which addresses your kernel reads and writes. If it keeps to "
+             "the grid, "
+             "this cell belongs to block (%d, %d), whose %d threads cover %s cells. With %d "
+             "registers a thread, "
+             "%d blocks fit on a multiprocessor: %.0f%% occupancy.",
+             thread->block_x, thread->block_y, model->threads_per_block,
+             pretty_size(model->settings.demo, tile).text, model->kernel.registers,
+             model->occupancy.blocks, 100 * model->occupancy.share);
+  else if (!thread->has_thread)
     TEXT_SET(
         view->instead,
         "This cell is in tile (%d, %d), of %s cells, which one block of %d threads computes. Each "

@@ -30,6 +30,8 @@ static bool start(LiveSweep *sweep, const Sim *sim, const Ceilings *ceilings, Er
   sweep->started = true;
   sweep->device = sim_device(sim);
   sweep->settings = settings_to_sweep(sim);
+  if (!sim_on_gpu(sim) && sweep->settings.variant->own)
+    return FAIL(error, STATUS_BAD_INPUT, "a sweep of your kernel needs a GPU");
   if (!sim_on_gpu(sim))
     return report_recorded(sweep->settings.demo, sweep->settings.problem.precision,
                            &sweep->recorded, error);

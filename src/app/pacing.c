@@ -13,17 +13,18 @@ enum { SETTLED_SAMPLES = 7 };
 // A kernel that is slower than a frame is timed only a few times, unless its own steps do that.
 enum { SAMPLES_WHEN_SLOW = 3 };
 
-static bool has_standings(const Demo *demo) {
+static bool has_standings(const App *app) {
   for (int i = 0; i < MAX_CHARTS; i++)
-    if (demo->exhibits[i].kind > EXHIBIT_OWN) return true;
+    if (app_exhibit(app, i).kind > EXHIBIT_OWN) return true;
   return false;
 }
 
 // One piece, or all that are left.
 static bool measure_standings(App *app, bool all, Error *error) {
-  if (!has_standings(sim_settings(app_sim(app))->demo) || !app_shows_standings(app)) return true;
+  if (!has_standings(app) || !app_shows_standings(app) || app->workbench.busy) return true;
+  const Variant *own = workbench_variant(&app->workbench, sim_settings(app_sim(app))->demo);
   do {
-    if (!standings_work(&app->standings, app_sim(app), error)) return false;
+    if (!standings_work(&app->standings, app_sim(app), own, error)) return false;
   } while (all && !app->standings.done);
   return true;
 }
@@ -54,6 +55,7 @@ static bool follow_changes(App *app, double sweep_seconds, Error *error) {
   if (app->race.rival && race_is_stale(&app->race, sim) &&
       !app_explain(app, app_start_race(app, error), error))
     return false;
+  if (app->workbench.busy) return true; // Its trial would spoil the sweep's times.
   if (app->side == SIDE_SWEEP)
     return app_explain(app, live_sweep_work(&app->sweep, sim, ceilings, sweep_seconds, error),
                        error);
@@ -69,8 +71,8 @@ static void renew_sweep(App *app) {
 }
 
 bool app_begin_steps(App *app, Pace pace, Error *error) {
+  if (!workbench_follow(app, error) || !follow_changes(app, SWEEP_SECONDS / 2, error)) return false;
   Stage *stage = app_stage(app);
-  if (!follow_changes(app, SWEEP_SECONDS / 2, error)) return false;
   if (!app->sweep.benchmark || !app->shown_sweep.map.count) renew_sweep(app);
   if (app->sweep.benchmark) pace.budget = fmax(pace.budget - SWEEP_SECONDS, pace.budget / 2);
   if (app->race.rival) pace.budget /= 2;
@@ -96,7 +98,7 @@ bool app_begin_steps(App *app, Pace pace, Error *error) {
 static bool collect_sample(App *app, Error *error) {
   double sample;
   if (!sampler_collect(&app_stage(app)->sampler, app_sim(app), &sample, error)) return false;
-  if (sample > 0) app->latest_sample = sample;
+  if (sample > 0 && !app->workbench.busy) app->latest_sample = sample;
   return true;
 }
 
@@ -115,6 +117,7 @@ bool app_finish_steps(App *app, Error *error) {
 
 static void renew_time(App *app) {
   Stage *stage = app_stage(app);
+  if (app->workbench.busy) return; // Its trial has a share of the processor.
   double seconds = app->figures.seconds_per_step = sampler_summary(&stage->sampler).median;
   // While the baseline runs it is still being measured, so the ratio agrees with the chart.
   if (seconds > 0 && stage->pinned.seconds > 0 &&

@@ -97,10 +97,10 @@ void readout_view(const App *app, ReadoutView *view) {
   const Stage *stage = &app->stages[app->current];
   const Settings *settings = sim_settings(stage->sim);
   bool on_cpu = !sim_runs_variant(stage->sim);
-  view->variant_count = settings->demo->variant_count;
-  view->variant = (int)(settings->variant - settings->demo->variants);
+  view->variant_count = app_variant_count(app);
+  view->variant = variant_index(settings);
   for (int i = 0; i < view->variant_count; i++)
-    view->variants[i] = settings->demo->variants[i].name;
+    view->variants[i] = app_variant_at(app, i)->name;
   describe_launch(app, view);
   static const char *const captions[DEVICE_KINDS][2] = {
       [DEVICE_CPU] = {"per CPU step", "on the CPU"},
@@ -118,8 +118,11 @@ void readout_view(const App *app, ReadoutView *view) {
   describe_ratio(stage, seconds, view);
   describe_rates(settings, rates, ceilings, view);
   if (on_cpu && view->share_of_copy > 1) TEXT_ADD(view->launch, ", in cache");
-  if (settings->mistake)
+  if (settings->mistake || runs_wrong_kernel(settings))
     TEXT_SET(view->words.sentence, "This kernel is faulty, so its speed proves nothing.");
+  else if (settings->variant->own && !sim_on_gpu(stage->sim))
+    TEXT_SET(view->words.sentence,
+             "The emulator shows whether your kernel is right. Only a GPU shows how fast it is.");
   else if (app->insight.built)
     insight_words(&app->insight, seconds, &view->words);
 }

@@ -89,7 +89,7 @@ static void describe_deviation(const Deviation *deviation, const Sim *sim, char 
     if (deviation->not_finite)
       text_append(text, size, "  ·  %s not finite (green)",
                   format_count(deviation->not_finite).text);
-    else if (sim_settings(sim)->mistake)
+    else if (sim_settings(sim)->mistake || sim_settings(sim)->variant->own)
       text_append(text, size, "  ·  %s cell%s wrong", format_count(deviation->cells_off).text,
                   deviation->cells_off == 1 ? "" : "s");
   }
@@ -114,6 +114,7 @@ void scrutiny_banner(const Scrutiny *scrutiny, const Sim *sim, BannerView *view)
     TEXT_SET(view->title, "Deliberate mistake: %s%s", mistake->name,
              scrutiny_has_picture(scrutiny) ? "  ·  its error" : "");
     TEXT_SET(view->words, "%s", mistake->summary);
+    view->tone = TONE_BAD;
   } else if (scrutiny->shown) {
     TEXT_SET(view->title, "Difference from %s",
              answer_words(scrutiny->known ? scrutiny->deviation.answer : ANSWER_CPU_PATH));

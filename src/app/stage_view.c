@@ -40,21 +40,30 @@ static void captions_view(const App *app, View *view) {
   progress_view(app, &view->progress);
 }
 
+Exhibit app_exhibit(const App *app, int index) {
+  const Demo *demo = sim_settings(app_sim(app))->demo;
+  Exhibit exhibit = demo->exhibits[index];
+  bool is_first_measured =
+      exhibit.kind != EXHIBIT_OWN && (index == 0 || demo->exhibits[index - 1].kind == EXHIBIT_OWN);
+  if (demo != app->workbench.demo || !is_first_measured) return exhibit;
+  return (Exhibit){EXHIBIT_LADDER, .weight = max_int(exhibit.weight, 1)};
+}
+
 static void charts_view(const App *app, View *view) {
   const Settings *settings = sim_settings(app_sim(app));
   view->show_field = !settings->demo->is_line;
   for (int i = 0; i < MAX_CHARTS; i++) {
-    const Exhibit *exhibit = &settings->demo->exhibits[i];
+    const Exhibit exhibit = app_exhibit(app, i);
     Chart *chart = &view->charts[i];
     if (app->showcase.charts[i].kind && !app->race.rival) {
       memcpy(chart, &app->showcase.charts[i], sizeof *chart);
       view->show_field = false;
-    } else if (exhibit->kind > EXHIBIT_OWN && app_shows_standings(app)) {
-      standings_chart(&app->standings, exhibit->kind, app_sim(app), view->readout.seconds, chart);
-      chart->weight = exhibit->weight;
+    } else if (exhibit.kind > EXHIBIT_OWN && app_shows_standings(app)) {
+      standings_chart(&app->standings, exhibit.kind, app_sim(app), view->readout.seconds, chart);
+      chart->weight = exhibit.weight;
       // A lesson has yet to ask about the rungs above this one.
-      int rungs = (int)(settings->variant - settings->demo->variants) + 1;
-      if (app->teaching.lesson && exhibit->kind == EXHIBIT_LADDER &&
+      int rungs = variant_index(settings) + 1;
+      if (app->teaching.lesson && exhibit.kind == EXHIBIT_LADDER &&
           rungs < settings->demo->variant_count)
         chart->series_count = min_int(chart->series_count, rungs);
     }
@@ -89,6 +98,7 @@ void stage_view(const App *app, View *view) {
   charts_view(app, view);
   scrutiny_banner(&app->scrutiny, app_sim(app), &view->banner);
   recall_timer(app, &view->banner);
+  workbench_banner(app, &view->banner);
 }
 
 bool app_shows_turned(const App *app) {

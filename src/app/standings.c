@@ -1,10 +1,13 @@
 #include "app/standings.h"
 
+#include "demos/own_kernel.h"
 #include "measure/one_off.h"
 
 #define LONGEST_SECONDS 0.15
 
-static const Variant *contestant(const Demo *demo, int index) {
+const Variant *standings_contestant(const Standings *standings, int index) {
+  const Demo *demo = standings->settings.demo;
+  if (index > demo->variant_count) return standings->own;
   return index < demo->variant_count ? &demo->variants[index] : demo->rival;
 }
 
@@ -20,8 +23,8 @@ static bool take_recorded(Standings *standings, Error *error) {
   const Demo *demo = settings->demo;
   Report recorded = {0};
   bool ok = report_recorded(demo, settings->problem.precision, &recorded, error);
-  for (int i = 0; ok && i <= demo->variant_count && contestant(demo, i); i++) {
-    const Variant *variant = contestant(demo, i);
+  for (int i = 0; ok && i <= demo->variant_count && standings_contestant(standings, i); i++) {
+    const Variant *variant = standings_contestant(standings, i);
     const Result *usual = report_result_for(&recorded, variant, settings_default(demo).block);
     const Result *result = report_result_for(&recorded, variant, settings->block);
     if (demo_exhibits(demo, EXHIBIT_WHOLE_RUN)) result = usual;
@@ -42,13 +45,16 @@ static bool take_recorded(Standings *standings, Error *error) {
 
 static bool time_variant(Standings *standings, Sim *sim, int index, Error *error) {
   Settings shown = *sim_settings(sim);
-  const Variant *variant = contestant(shown.demo, index);
+  const Variant *variant = standings_contestant(standings, index);
   Standing *standing = &standings->variants[index];
-  if (!variant) return true;
-  bool ok = sim_select(sim, variant, shown.block, error) &&
+  Settings timed = shown;
+  timed.variant = variant;
+  if (!variant || runs_wrong_kernel(&timed)) return true;
+  bool ok = sim_select(sim, variant, block_for(variant, shown.block), error) &&
             time_briefly(sim, LONGEST_SECONDS, &standing->seconds, error);
   if (ok && standing->seconds == 0) standing->seconds = TOO_SLOW;
-  if (ok && standing->seconds > 0 && demo_exhibits(shown.demo, EXHIBIT_WHOLE_RUN))
+  if (ok && standing->seconds > 0 && !standings->own &&
+      demo_exhibits(shown.demo, EXHIBIT_WHOLE_RUN))
     ok = time_whole_run(sim, &standing->whole_run, error);
   return (ok || error->status == STATUS_BAD_INPUT) &&
          sim_select(sim, shown.variant, shown.block, error) && sim_seek(sim, sim_step(sim), error);
@@ -74,7 +80,7 @@ static bool time_example(Standings *standings, Sim *shown, int index, Error *err
 
 static bool take_piece(Standings *standings, Sim *sim, int piece, Error *error) {
   const Demo *demo = standings->settings.demo;
-  int example = piece - (demo->variant_count + 2);
+  int example = piece - (demo->variant_count + 3);
   standings->done = example + 1 >= (demo->scaling ? demo->scaling->example_count : 0);
   if (example >= 0) return time_example(standings, sim, example, error);
   if (!sim_on_gpu(sim)) return piece > 0 || take_recorded(standings, error);
@@ -83,20 +89,21 @@ static bool take_piece(Standings *standings, Sim *sim, int piece, Error *error) 
 }
 
 // Only the variants' times depend on the block.
-static void keep_what_holds(Standings *standings, const Sim *sim) {
+static void keep_what_holds(Standings *standings, const Sim *sim, const Variant *own) {
   const Settings *now = sim_settings(sim);
   bool same = standings->device == sim_device(sim) && same_work(&standings->settings, now);
-  if (same && extent_equal(standings->settings.block, now->block)) return;
+  if (same && extent_equal(standings->settings.block, now->block) && standings->own == own) return;
   if (!same) *standings = (Standings){.device = sim_device(sim), .size = now->problem.size};
-  for (int i = 0; i <= MAX_VARIANTS; i++)
+  for (int i = 0; i < COUNT_OF(standings->variants); i++)
     standings->variants[i] = (Standing){0};
   standings->settings = *now;
+  standings->own = own;
   standings->pieces_done = 0;
   standings->done = false;
 }
 
-bool standings_work(Standings *standings, Sim *sim, Error *error) {
-  keep_what_holds(standings, sim);
+bool standings_work(Standings *standings, Sim *sim, const Variant *own, Error *error) {
+  keep_what_holds(standings, sim, own);
   // What cannot be run, for want of memory or of a library, is left out of the chart.
   return standings->done || take_piece(standings, sim, standings->pieces_done++, error) ||
          error->status == STATUS_BAD_INPUT;

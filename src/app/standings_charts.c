@@ -32,7 +32,9 @@ static Series *add_bar(Chart *chart, const char *name, Tint tint, double seconds
 static void add_rate(Series *series, const Settings *timed, double seconds) {
   Work work = work_of(timed, 1);
   if (seconds <= 0 || timed->demo->scaling) return;
-  if (timed->demo->rated_by_operations)
+  if (demo_iterates(timed->demo) || timed->demo->playback) // Their tuned kernels move fewer bytes.
+    TEXT_ADD(series->note, "  ·  %s GCell/s", format_figure(work.cells / seconds / 1e9).text);
+  else if (timed->demo->rated_by_operations)
     TEXT_ADD(series->note, "  ·  %s TFLOP/s",
              format_figure(work.cells * work.operations / seconds / 1e12).text);
   else
@@ -50,13 +52,15 @@ static void draw_ladder(const Standings *standings, const Variant *shown, double
   timed.problem.precision = standings->settings.problem.precision;
   TEXT_SET(chart->title, "Time of each kernel");
   name_origin(standings, true, chart);
-  for (int i = 0; i <= demo->variant_count; i++) {
-    const Variant *variant = i < demo->variant_count ? &demo->variants[i] : demo->rival;
+  for (int i = 0; i < demo->variant_count + 2; i++) {
+    const Variant *variant = standings_contestant(standings, i);
     double time = standings->variants[i].seconds;
     if (variant == shown && seconds > 0 && !is_recorded(standings)) time = seconds;
-    if (i == demo->variant_count && time == 0) break;
+    if (!variant || (variant == demo->rival && time == 0)) continue;
     Tint tint = variant == shown ? TINT_MAIN : (variant == demo->rival ? TINT_SECOND : TINT_FAINT);
-    add_rate(add_bar(chart, variant->name, tint, time), &timed, time);
+    Series *bar = add_bar(chart, variant->name, tint, time);
+    add_rate(bar, &timed, time);
+    if (variant->own && is_recorded(standings)) TEXT_SET(bar->note, "needs a GPU");
   }
   if (!is_recorded(standings) && standings->cpu_seconds > 0)
     TEXT_SET(chart->remark, "the CPU takes %s", format_duration(standings->cpu_seconds).text);

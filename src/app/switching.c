@@ -153,6 +153,12 @@ static void explain_easing(App *app, const Sim *sim, Extent wanted, double too_s
                sim_plan(sim)->least_steps > 1 ? "pass" : "step", format_duration(too_slow).text);
 }
 
+void stage_begin_timing(App *app, Stage *stage, double estimate) {
+  stage->sampler = sampler_start(estimate);
+  history_begin(&stage->history, configuration_of(stage->sim));
+  app->figures.seconds_per_step = app->latest_sample = 0;
+}
+
 bool stage_apply(App *app, Stage *stage, Device *device, Settings wanted, Error *error) {
   const Settings *now = stage->sim ? sim_settings(stage->sim) : NULL;
   bool same_field = now && sim_device(stage->sim) == device && same_work(now, &wanted) &&
@@ -163,19 +169,15 @@ bool stage_apply(App *app, Stage *stage, Device *device, Settings wanted, Error 
                    : rebuild(app, stage, device, wanted, &estimate, &too_slow, error)))
     return false;
   if (too_slow > 0) explain_easing(app, stage->sim, wanted.problem.size, too_slow);
-  if (estimate > 0) {
-    stage->sampler = sampler_start(estimate);
-    history_begin(&stage->history, configuration_of(stage->sim));
-    app->figures.seconds_per_step = app->latest_sample = 0;
-  }
+  if (estimate > 0) stage_begin_timing(app, stage, estimate);
   return true;
 }
 
-// A block that was legal for one kernel need not be for the next, and must not bar the way to it.
-static bool apply_with_any_block(App *app, Stage *stage, Device *device, Settings wanted,
-                                 Error *error) {
+bool stage_apply_with_any_block(App *app, Stage *stage, Device *device, Settings wanted,
+                                Error *error) {
+  wanted.block = block_for(wanted.variant, wanted.block);
   if (stage_apply(app, stage, device, wanted, error)) return true;
-  Extent usual = settings_default(wanted.demo).block;
+  Extent usual = block_for(wanted.variant, settings_default(wanted.demo).block);
   if (error->status != STATUS_BAD_INPUT || extent_equal(wanted.block, usual)) return false;
   Error cause = *error;
   wanted.block = usual;
@@ -186,11 +188,11 @@ static bool apply_with_any_block(App *app, Stage *stage, Device *device, Setting
 
 static bool apply_with_any_kernel(App *app, Stage *stage, Device *device, Settings wanted,
                                   Error *error) {
-  if (apply_with_any_block(app, stage, device, wanted, error)) return true;
+  if (stage_apply_with_any_block(app, stage, device, wanted, error)) return true;
   if (error->status != STATUS_BAD_INPUT || wanted.variant == wanted.demo->variants) return false;
   Error cause = *error;
   wanted.variant = wanted.demo->variants;
-  if (!apply_with_any_block(app, stage, device, wanted, error)) return false;
+  if (!stage_apply_with_any_block(app, stage, device, wanted, error)) return false;
   app_notify(app, true, "Using the %s kernel: %s", wanted.variant->name, cause.message);
   return true;
 }
@@ -239,15 +241,15 @@ bool app_show_demo(App *app, int index, Error *error) {
 
 bool app_show_variant(App *app, int index, Error *error) {
   Settings wanted = *sim_settings(app_sim(app));
-  if (index >= wanted.demo->variant_count) return true;
-  const Variant *variant = &wanted.demo->variants[index];
+  if (index >= app_variant_count(app)) return true;
+  const Variant *variant = app_variant_at(app, index);
   if (wanted.mistake && !kernel_source(variant, wanted.mistake)) {
     if (!app_leave_mistake(app, error)) return false;
     wanted = *sim_settings(app_sim(app));
   }
   wanted.variant = variant;
   if (!wanted.mistake) app->source_scroll = 0;
-  return apply_with_any_block(app, app_stage(app), sim_device(app_sim(app)), wanted, error);
+  return stage_apply_with_any_block(app, app_stage(app), sim_device(app_sim(app)), wanted, error);
 }
 
 bool app_use_device(App *app, DeviceKind kind, Error *error) {

@@ -11,7 +11,11 @@ bool app_take_device(App *app, Device *device, Error *error);
 Device *app_device(App *app, DeviceKind kind, Error *error);
 
 bool stage_apply(App *app, Stage *stage, Device *device, Settings wanted, Error *error);
-bool app_restart(App *app, Error *error); // The race too, if there is one.
+// A block that was legal for one kernel need not be for the next, and must not bar the way to it.
+bool stage_apply_with_any_block(App *app, Stage *stage, Device *device, Settings wanted,
+                                Error *error);
+void stage_begin_timing(App *app, Stage *stage, double estimate); // For a kernel that is new.
+bool app_restart(App *app, Error *error);                         // The race too, if there is one.
 
 void app_bring_forward(App *app, int index); // A stage that has its simulation.
 bool app_show_demo(App *app, int index, Error *error);

@@ -157,6 +157,8 @@ bool app_add_lesson_step(App *app, Error *error) {
   const Stage *stage = app_stage(app);
   const Settings *now = sim_settings(stage->sim);
   const Configuration *pinned = &stage->pinned.configuration;
+  if (now->variant->own || (pinned->variant && pinned->variant->own))
+    return FAIL(error, STATUS_BAD_INPUT, "a lesson cannot hold your own kernel");
   LessonStep step = {*now,
                      .size_chosen = !now->demo->scaling && (stage->size_chosen || now->mistake),
                      .has_cell = app->insight.has_cell};

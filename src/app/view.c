@@ -30,10 +30,11 @@ static void header_view(const App *app, const char *path, const char *why_slow, 
 
 static void source_view(const App *app, SourceView *view) {
   const Settings *settings = sim_settings(app_sim(app));
+  view->scroll = app->source_scroll;
+  if (workbench_source(app, view)) return;
   const char *text = kernel_source(settings->variant, settings->mistake);
   TEXT_SET(view->name, "%s.cu", kernel_name(settings->variant, settings->mistake).text);
   view->text = text ? text : "";
-  view->scroll = app->source_scroll;
 }
 
 static void footer_view(const App *app, bool captions_shown, FooterView *view) {
@@ -106,4 +107,5 @@ void app_title(const App *app, char *title, size_t size) {
   const Settings *settings = sim_settings(app_sim(app));
   text_format(title, size, "kernelglass: %s %s %s", settings->demo->name, settings->variant->name,
               format_extent(app_shown_plan(app).block).text);
+  if (settings->variant->own) text_append(title, size, " #%d", settings->variant->own->number);
 }

@@ -1,5 +1,6 @@
 #include "base/os.h"
 
+#include <dlfcn.h>
 #include <limits.h>
 #include <sched.h>
 #include <signal.h>
@@ -88,6 +89,12 @@ bool require_memory(const char *what, double needed, size_t available, const cha
   if (needed <= (double)available) return true;
   return FAIL(error, STATUS_BAD_INPUT, "%s needs %s of memory, and %s has %s free", what,
               format_bytes(needed).text, where, format_bytes((double)available).text);
+}
+
+bool library_function(void *library, const char *name, void *function) {
+  void *address = dlsym(library, name);
+  memcpy(function, &address, sizeof address);
+  return address;
 }
 
 void cpu_model_name(char *name, size_t size) {

@@ -7,6 +7,8 @@
 #include <spawn.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -23,6 +25,15 @@ static void close_descriptor(int *descriptor) {
 
 void children_keep_statuses(void) {
   (void)signal(SIGCHLD, SIG_DFL);
+}
+
+void become_expendable(void) {
+  static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+  if (dup2(STDERR_FILENO, STDOUT_FILENO) < 0) close(STDOUT_FILENO);
+  (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+  (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
+  for (int i = 0; i < COUNT_OF(faults); i++)
+    (void)signal(faults[i], SIG_DFL);
 }
 
 static bool reap(pid_t id, double patience, int *status) {

@@ -23,6 +23,10 @@ bool process_finish(Process *process, double patience, Error *error);
 void process_read_log(const Process *process, char *text, size_t size); // From the start.
 void process_release(Process *process); // Kills it if it still runs.
 
+// For a child that may crash: it ends with its parent, leaves no core file, dies by the signal and
+// not through a handler, and prints nothing into the parent's results.
+void become_expendable(void);
+
 // Call before starting a child: a program that inherits an ignored SIGCHLD cannot wait for one.
 void children_keep_statuses(void);
 // For any child. Unless it exits with 0 in time, `how` says what happened: "exited with status 1".

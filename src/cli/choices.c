@@ -1,6 +1,9 @@
 #include "cli/choices.h"
 
+#include <string.h>
+
 #include "base/parse.h"
+#include "demos/own_kernel.h"
 #include "measure/describe.h"
 
 static bool choose_precision(const char *text, Precision *precision, Error *error) {
@@ -80,10 +83,15 @@ bool refuse_block_for(const Variant *variant, Error *error) {
               variant->name);
 }
 
+bool names_own_kernel(const Options *options, const char *variant) {
+  return options->values[OPTION_KERNEL] && strcmp(variant, OWN_VARIANT) == 0;
+}
+
 bool choose_configuration(const Options *options, Settings *settings, Error *error) {
   const char *variant = options->values[OPTION_VARIANT], *block = options->values[OPTION_BLOCK];
   const char *size = options->values[OPTION_SIZE];
-  if (variant) settings->variant = variant_find(settings->demo, variant, error);
+  if (variant && !names_own_kernel(options, variant))
+    settings->variant = variant_find(settings->demo, variant, error);
   if (!settings->variant) return false;
   if (block && settings->variant->own_shape) return refuse_block_for(settings->variant, error);
   return (!block || choose_block(block, &settings->block, error)) &&
@@ -94,7 +102,7 @@ bool choose_configuration(const Options *options, Settings *settings, Error *err
 bool choose_device(const Options *options, DeviceChoice *choice, Error *error) {
   const char *text = options->values[OPTION_DEVICE];
   if (!device_choice_parse(text ? text : "auto", choice, error)) return false;
-  choice->needs_kernels = options->values[OPTION_MISTAKE];
+  choice->needs_kernels = options->values[OPTION_MISTAKE] || options->values[OPTION_KERNEL];
   const char *shared = options->values[OPTION_MAX_SHARED];
   int64_t kib = 0;
   if (shared && choice->kind != DEVICE_CUDA)

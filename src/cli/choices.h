@@ -18,6 +18,7 @@ bool choose_cell(const char *text, Extent size, int *x, int *y, Error *error);
 bool choose_configuration(const Options *options, Settings *settings, Error *error);
 bool refuse_block_for(const Variant *variant, Error *error); // Always false.
 
+bool names_own_kernel(const Options *options, const char *variant);
 bool choose_device(const Options *options, DeviceChoice *choice, Error *error);
 // Says so on standard error if an automatic choice falls back to the CPU.
 Device *open_chosen_device(DeviceChoice choice, Error *why_no_gpu, Error *error);

@@ -6,6 +6,7 @@
 #include "base/parse.h"
 #include "demos/demo.h"
 #include "io/document.h"
+#include "mine/examiner.h"
 
 static const struct {
   const char *name, *usage, *summary;
@@ -27,6 +28,11 @@ static const struct {
     [COMMAND_LESSON] = {"lesson", "lesson NAME|FILE",
                         "a prepared lecture; with --headless --out DIR, its slides and a PDF",
                         command_lesson},
+    [COMMAND_NEW] = {"new", "new DEMO FILE.cu", "write a kernel of your own to start from",
+                     command_new},
+    [COMMAND_CHECK] = {"check", "check DEMO --kernel FILE.cu",
+                       "is your kernel right, and how fast? Takes several files too",
+                       command_check},
     [COMMAND_LIST] = {"list", "list", "the demos with their scenes, variants and parameters",
                       command_list},
     [COMMAND_DOCTOR] = {"doctor", "doctor",
@@ -93,6 +99,10 @@ static bool dispatch(int count, char **arguments, Error *error) {
 
 Status cli_main(int count, char **arguments) {
   Error error = {0};
+  int64_t desk;
+  if (count == 3 && strcmp(arguments[1], EXAMINER_ARGUMENT) == 0 &&
+      parse_integer("", arguments[2], 3, INT32_MAX, &desk, &error))
+    return examiner_serve((int)desk);
   bool ok = dispatch(count, arguments, &error);
   // One check covers every printf: a stream remembers that a write has failed.
   if ((fflush(stdout) != 0 || ferror(stdout)) && (ok || error.status == STATUS_DIFFERENT))

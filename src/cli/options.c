@@ -14,6 +14,8 @@ enum {
   EXPLAIN = 1 << COMMAND_EXPLAIN,
   LESSON = 1 << COMMAND_LESSON,
   DOCTOR = 1 << COMMAND_DOCTOR,
+  NEW = 1 << COMMAND_NEW,
+  CHECK = 1 << COMMAND_CHECK,
   TIMING = BENCH | SWEEP,
   DEMO = RUN | TIMING | EXPLAIN,
   ALL = (1 << COMMAND_COUNT) - 1,
@@ -27,19 +29,24 @@ static const struct {
   int commands;
   const char *help;
 } table[OPTION_COUNT] = {
-    [OPTION_DEVICE] = {"--device", "NAME", DEMO | LESSON | DOCTOR,
+    [OPTION_DEVICE] = {"--device", "NAME", DEMO | LESSON | CHECK | DOCTOR,
                        "auto, cuda, cuda:N, cpu or emulate (auto)"},
     [OPTION_MAX_SHARED] = {"--max-shared", "KIB", RUN | BENCH,
                            "shared memory per block, as on a smaller card: 64 for a T4"},
     [OPTION_VARIANT] = {"--variant", "NAME", DEMO, "the kernel: naive, shared, tuned, ..."},
-    [OPTION_BLOCK] = {"--block", "WxH", DEMO, "threads per block (32x8; 256 in 1D); N is Nx1"},
-    [OPTION_SIZE] = {"--size", "WxH", DEMO | COMPARE, "cells; N is NxN, or N in 1D"},
-    [OPTION_PRECISION] = {"--precision", "f32|f64", DEMO, "f32 unless the scene says otherwise"},
+    [OPTION_BLOCK] = {"--block", "WxH", DEMO | CHECK,
+                      "threads per block (32x8; 256 in 1D); N is Nx1"},
+    [OPTION_SIZE] = {"--size", "WxH", DEMO | COMPARE | CHECK, "cells; N is NxN, or N in 1D"},
+    [OPTION_PRECISION] = {"--precision", "f32|f64", DEMO | CHECK,
+                          "f32 unless the scene says otherwise"},
     [OPTION_SCENE] = {"--scene", "NAME", DEMO, "the starting state"},
     [OPTION_SET] = {"--set", "NAME=VALUE", DEMO, "a parameter of the demo; may be repeated"},
     [OPTION_INIT] = {"--init", "FILE", RUN, "start from a .png, .npy, .bin or .csv file"},
     [OPTION_INIT_AS] = {"--init-as", "USE", RUN, "what that file is: field, source or wall"},
     [OPTION_MISTAKE] = {"--mistake", "NAME", RUN | BENCH, "run a faulty kernel; 'list' names them"},
+    [OPTION_KERNEL] = {"--kernel", "FILE.cu", RUN | TIMING | CHECK,
+                       "your own kernel, as the variant 'mine'; 'new' writes one"},
+    [OPTION_BLANK] = {"--blank", NULL, NEW, "leave the kernel's body as an exercise"},
     [OPTION_HEADLESS] = {"--headless", NULL, RUN | LESSON | DOCTOR, "run without a window"},
     [OPTION_STEPS] = {"--steps", "N", RUN, "stop after N steps"},
     [OPTION_STEPS_PER_FRAME] = {"--steps-per-frame", "K", RUN, "frame k holds k*K steps"},
@@ -59,14 +66,16 @@ static const struct {
     [OPTION_MONITOR] = {"--monitor", "N", RUN | LESSON, "where full screen goes, from 0"},
     [OPTION_ATOL] = {"--atol", "X", COMPARE, "absolute tolerance"},
     [OPTION_RTOL] = {"--rtol", "X", COMPARE, "tolerance relative to each reference cell"},
-    [OPTION_DIFF] = {"--diff", "PATH", COMPARE, "draw the difference: a .png file, or a folder"},
+    [OPTION_DIFF] = {"--diff", "PATH", COMPARE | CHECK,
+                     "draw the difference: a .png file, or a folder"},
     [OPTION_COLD] = {"--cold", NULL, TIMING, "flush the L2 cache before each pass"},
     [OPTION_FROM] = {"--from", "FILE.json", SWEEP,
                      "draw a saved sweep, or 'recorded'; may be repeated"},
     [OPTION_CELL] = {"--cell", "X,Y", RUN | EXPLAIN, "the cell whose thread is inspected"},
     [OPTION_ARCH] = {"--arch", "sm_90", EXPLAIN, "model this GPU instead of measuring one"},
     [OPTION_STEP] = {"--step", "N", LESSON, "the lesson's step to start at, from 1"},
-    [OPTION_TIMEOUT] = {"--timeout", "SECONDS", DOCTOR, "how long one check may take (30)"},
+    [OPTION_TIMEOUT] = {"--timeout", "SECONDS", RUN | TIMING | CHECK | DOCTOR,
+                        "for a launch of your kernel (5), or a doctor's check (30)"},
     [OPTION_JSON] = {"--json", NULL, ALL, "one JSON document on standard output"},
     [OPTION_HELP] = {"--help", NULL, ALL, "this text; after a command, that command's"},
     [OPTION_VERSION] = {"--version", NULL, ALL, "the version"},
@@ -101,6 +110,8 @@ static bool take_option(Options *options, int code, const char *argument, Error 
     return FAIL(error, STATUS_BAD_INPUT, "%s needs a value: %s %s", name, name,
                 table[option].value);
   options->values[option] = value;
+  if (option == OPTION_KERNEL)
+    return add_to(options->kernels, &options->kernel_count, MAX_OPERANDS, value, error);
   if (option == OPTION_FROM)
     return add_to(options->from, &options->from_count, MAX_ASSIGNMENTS, value, error);
   return option != OPTION_SET ||
@@ -131,7 +142,9 @@ bool options_check(const Options *options, CommandId command, const char *comman
   for (int i = 0; i < OPTION_COUNT; i++)
     if (options->values[i] && !(table[i].commands & 1 << command))
       return FAIL(error, STATUS_BAD_INPUT, "%s does not apply to %s", table[i].name, command_name);
-  return true;
+  bool has_limits = command == COMMAND_DOCTOR || command == COMMAND_CHECK || options->kernel_count;
+  return has_limits || !options->values[OPTION_TIMEOUT] ||
+         FAIL(error, STATUS_BAD_INPUT, "--timeout needs --kernel FILE.cu");
 }
 
 void options_print(CommandId command) {

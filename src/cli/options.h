@@ -13,6 +13,8 @@ typedef enum CommandId {
   COMMAND_SWEEP,
   COMMAND_EXPLAIN,
   COMMAND_LESSON,
+  COMMAND_NEW,
+  COMMAND_CHECK,
   COMMAND_LIST,
   COMMAND_DOCTOR,
   COMMAND_COUNT
@@ -30,6 +32,8 @@ typedef enum OptionId {
   OPTION_INIT,
   OPTION_INIT_AS,
   OPTION_MISTAKE,
+  OPTION_KERNEL,
+  OPTION_BLANK,
   OPTION_HEADLESS,
   OPTION_STEPS,
   OPTION_STEPS_PER_FRAME,
@@ -66,6 +70,8 @@ typedef struct Options {
   int assignment_count;
   const char *from[MAX_ASSIGNMENTS];
   int from_count;
+  const char *kernels[MAX_OPERANDS];
+  int kernel_count;
   const char *operands[MAX_OPERANDS];
   int operand_count;
   int argument_count;

@@ -82,8 +82,10 @@ typedef struct Variant {
   bool own_shape;     // It chooses its own blocks.
   bool skips_repeats; // It does away with the plain kernel's inner loop.
   Memory memory;
-  StepCheck *check;       // Optional.
-  const Library *library; // In place of `kernel`.
+  StepCheck *check;            // Optional.
+  const Library *library;      // In place of `kernel`,
+  const struct OwnKernel *own; // as is a user's file,
+  Extent required_block;       // which may be right with one shape alone. 0 for any.
 } Variant;
 
 typedef struct Scene {
@@ -140,7 +142,8 @@ typedef struct Scaling {
   const char *axis;
 } Scaling;
 
-typedef struct FileUse FileUse; // See own_start.h.
+typedef struct FileUse FileUse;   // See own_start.h.
+typedef struct Exercise Exercise; // See own_kernel.h.
 
 typedef struct Demo {
   const char *name, *title, *summary;
@@ -166,6 +169,7 @@ typedef struct Demo {
   const Variant *rival;     // A library's, timed beside them. Optional.
   const FileUse *file_uses; // What --init can make of a file. Optional.
   int file_use_count;
+  const Exercise *exercise; // If users may write a kernel for it.
 
   const Kernel *cpu[PRECISION_COUNT];
   Reference *reference;
@@ -198,6 +202,10 @@ int demo_count(void);
 const Demo *demo_at(int index);
 int demo_index(const Demo *demo);
 const Demo *demo_find(const char *name, Error *error);
+
+static inline Extent block_for(const Variant *variant, Extent wished) {
+  return variant->required_block.width ? variant->required_block : wished;
+}
 
 static inline bool demo_iterates(const Demo *demo) {
   return !demo->playback && !demo->one_shot;

@@ -5,6 +5,7 @@
 
 #include "base/parse.h"
 #include "base/text.h"
+#include "demos/own_kernel.h"
 
 Settings settings_default(const Demo *demo) {
   Settings settings = {.demo = demo, .variant = demo->variants, .block = {32, 8}};
@@ -56,6 +57,8 @@ const Scene *scene_find(const Demo *demo, const char *name, Error *error) {
 const Variant *variant_find(const Demo *demo, const char *name, Error *error) {
   int index =
       PARSE_NAME(kind_of(demo, "variant").text, name, demo->variants, demo->variant_count, error);
+  if (index < 0 && strcmp(name, OWN_VARIANT) == 0)
+    error_set(error, STATUS_BAD_INPUT, "the variant " OWN_VARIANT " needs --kernel FILE.cu");
   return index < 0 ? NULL : &demo->variants[index];
 }
 
@@ -121,6 +124,9 @@ bool settings_check(const Settings *settings, int64_t step, Error *error) {
   if (demo->is_line && settings->block.height != 1)
     return FAIL(error, STATUS_BAD_INPUT,
                 "%s is one line of cells, so its blocks are one thread high", demo->name);
+  if (!extent_equal(settings->block, block_for(settings->variant, settings->block)))
+    return FAIL(error, STATUS_BAD_INPUT, "your kernel's file requires %s blocks",
+                format_extent(settings->variant->required_block).text);
   if (settings->mistake && !kernel_source(settings->variant, settings->mistake))
     return FAIL(error, STATUS_BAD_INPUT, "%s %s cannot make the mistake %s", demo->name,
                 settings->variant->name, settings->mistake->name);
@@ -175,7 +181,9 @@ int source_steps(const Settings *settings) {
 }
 
 Launch launch_of(const Settings *settings, int64_t step) {
+  const OwnKernel *own = settings->variant->own;
   return (Launch){.size = settings->problem.size,
+                  .own = own ? &own->builds[settings->problem.precision] : NULL,
                   .block = settings->block,
                   .steps = 1,
                   .step = step,

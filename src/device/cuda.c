@@ -28,8 +28,8 @@ static bool succeeded(Device *device, cudaError_t result, const char *doing, Err
   if (result == cudaSuccess) return true;
   (void)cudaGetLastError(); // Or the next launch would be blamed.
   const char *suspects = ((CudaDevice *)device)->suspects;
-  error_set(error, result == cudaErrorMemoryAllocation ? STATUS_BAD_INPUT : STATUS_FAILURE,
-            "CUDA failed while %s: %s (error %d)", doing, cudaGetErrorString(result), (int)result);
+  explain_cuda_failure((int)result, cudaGetErrorString(result), doing, error);
+  if (result == cudaErrorMemoryAllocation) error->status = STATUS_BAD_INPUT;
   if (*suspects) TEXT_ADD(error->message, "; kernels in flight: %s", suspects);
   return false;
 }
@@ -170,6 +170,13 @@ static bool cuda_seconds_between(Device *device, Mark from, Mark to, double *sec
   return ok;
 }
 
+// A fault stays, for the next call to report.
+static bool cuda_has_reached(Device *device, Mark mark) {
+  cudaError_t result = cudaEventQuery(((CudaDevice *)device)->marks[mark]);
+  tolerate(result);
+  return result != cudaErrorNotReady;
+}
+
 static bool cuda_begin_recording(Device *device, Error *error) {
   return succeeded(device, cudaStreamBeginCapture(device->stream, cudaStreamCaptureModeThreadLocal),
                    "recording a graph", error);
@@ -235,6 +242,7 @@ static const DeviceOps cuda_ops = {
     .launch = cuda_launch,
     .mark = cuda_mark,
     .seconds_between = cuda_seconds_between,
+    .has_reached = cuda_has_reached,
     .begin_recording = cuda_begin_recording,
     .end_recording = cuda_end_recording,
     .replay = cuda_replay,

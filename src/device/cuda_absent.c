@@ -1,7 +1,12 @@
 // Stands in for cuda.c in a build without the CUDA Toolkit.
-#include "device/device.h"
+#include "device/code.h"
 
 Device *cuda_device_open(int index, Error *error) {
+  error_set(error, STATUS_FAILURE, "this build was made without the CUDA Toolkit");
+  return NULL;
+}
+
+Code *cuda_code_load(Device *gpu, const void *cubin, const char *symbol, Error *error) {
   error_set(error, STATUS_FAILURE, "this build was made without the CUDA Toolkit");
   return NULL;
 }

@@ -32,11 +32,12 @@ Recording *device_record(Device *device, const Kernel *kernel, const Launch *lau
 }
 
 void device_begin_range(const Device *device, const char *name) {
-  if (device->ops->label) device->ops->label(name);
+  const DeviceOps *ops = device->patience.plain ? device->patience.plain : device->ops;
+  if (ops->label) ops->label(name);
 }
 
 bool device_end_range(const Device *device, bool result) {
-  if (device->ops->label) device->ops->label(NULL);
+  device_begin_range(device, NULL);
   return result;
 }
 
@@ -85,6 +86,24 @@ bool check_plan(const DeviceFacts *device, const Plan *plan, const KernelFacts *
                 block.text, format_count(plan->grid.height).text,
                 format_count(device->max_grid.height).text);
   return true;
+}
+
+void explain_cuda_failure(int result, const char *name, const char *doing, Error *error) {
+  static const struct {
+    int result;
+    const char *words;
+  } faults[] = {
+      {700, WILD_ADDRESS_WORDS},
+      {702, "a kernel ran so long that the display's watchdog stopped it"},
+      {710, "a kernel failed an assert"},
+      {714, "a kernel overran its stack"},
+      {716, "a kernel used an address that is not a multiple of the value's size"},
+      {717, WILD_ADDRESS_WORDS},
+  };
+  error_set(error, STATUS_FAILURE, "CUDA failed while %s: %s (error %d)", doing, name, result);
+  for (int i = 0; i < COUNT_OF(faults); i++)
+    if (faults[i].result == result)
+      error_set(error, STATUS_FAILURE, "%s (CUDA error %d)", faults[i].words, result);
 }
 
 void explain_cuda_absence(int driver_version, int toolkit_version, const char *cause,

@@ -9,7 +9,7 @@ typedef struct Device Device;
 typedef struct Recording Recording;
 
 // Points in the queue whose times can be read later.
-typedef enum Mark { MARK_BEGIN, MARK_TIMED, MARK_END, MARK_COUNT } Mark;
+typedef enum Mark { MARK_BEGIN, MARK_TIMED, MARK_END, MARK_PATIENCE, MARK_COUNT } Mark;
 
 typedef struct DeviceOps {
   void (*close)(Device *device);
@@ -40,6 +40,9 @@ typedef struct DeviceOps {
   bool (*mark)(Device *device, Mark mark, Error *error);
   bool (*seconds_between)(Device *device, Mark from, Mark to, double *seconds, Error *error);
 
+  // Without waiting; true after a fault too. NULL on a device whose calls finish their work.
+  bool (*has_reached)(Device *device, Mark mark);
+
   // Launches between begin and end are stored, not run; a replay runs them without the host's
   // delay between them. All NULL on a device whose launches cost nothing.
   bool (*begin_recording)(Device *device, Error *error);
@@ -50,10 +53,19 @@ typedef struct DeviceOps {
   void (*label)(const char *name);
 } DeviceOps;
 
+typedef struct Patience {
+  double seconds;
+  const DeviceOps *plain; // Behind the table that keeps the limit. NULL without one.
+  int queued;
+  bool recording;
+  bool exhausted; // A kernel runs on, so nothing may call the device's driver again.
+} Patience;
+
 struct Device {
   const DeviceOps *ops;
   DeviceFacts facts;
   struct CUstream_st *stream;
+  Patience patience;
 };
 
 Device *cpu_device_open(Error *error);
@@ -71,6 +83,16 @@ void device_begin_range(const Device *device, const char *name);
 bool device_end_range(const Device *device, bool result); // Returns `result`.
 bool device_wait(Device *device, Error *error);
 const char *device_kind_name(DeviceKind kind);
+
+// From now on, a wait that outlasts `seconds` fails, and so does all that follows.
+void device_limit_waits(Device *device, double seconds);
+// With such a limit, waits for the queue. For calls to the driver that go round the table.
+bool device_settle(Device *device, Error *error);
+
+#define WILD_ADDRESS_WORDS "a kernel read or wrote at an address outside its buffers"
+#define ENDLESS_KERNEL_WORDS "a kernel is still running after %g s: it seems to loop for ever"
+// For a result of CUDA's runtime or driver, which number them alike.
+void explain_cuda_failure(int result, const char *name, const char *doing, Error *error);
 
 // Whether a block shape can be launched at all, and whether a plan can; errors name the limit.
 bool check_block(const DeviceFacts *device, Extent block, Error *error);

@@ -48,6 +48,9 @@ typedef struct Launch {
   bool follows_pass;          // What was queued last is a pass of the same kernel.
   bool faulty;                // It is a deliberate mistake.
 
+  const struct OwnBuild *own; // For a user's kernel.
+  bool backwards;             // The emulator runs that one's threads last to first.
+
   bool routine;    // It is not a demo's step,
   const void *job; // and these are its arguments.
 

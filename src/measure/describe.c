@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "demos/own_kernel.h"
 #include "demos/own_start.h"
 #include "device/device.h"
 
@@ -32,14 +33,22 @@ static json_t *describe_start(const OwnStart *start) {
                    "size", document_extent(start->size), "ghost_ring", start->had_ring);
 }
 
+static json_t *describe_own(const Settings *settings) {
+  const OwnKernel *own = settings->variant->own;
+  if (!own) return NULL;
+  return json_pack("{so sb}", "file", document_text(own->file), "passed_trial",
+                   !runs_wrong_kernel(settings));
+}
+
 json_t *describe_settings(const Settings *settings) {
-  return json_pack(
-      "{ss ss ss so so ss so ss* so*}", "demo", settings->demo->name, "scene",
-      settings->scene->name, "variant", settings->variant->name, "block",
-      settings->variant->own_shape ? json_null() : document_extent(settings->block), "size",
-      document_extent(settings->problem.size), "precision", element_name(buffer_type(settings, 0)),
-      "parameters", describe_parameters(settings), "mistake",
-      settings->mistake ? settings->mistake->name : NULL, "init", describe_start(settings->start));
+  return json_pack("{ss ss ss so so ss so ss* so* so*}", "demo", settings->demo->name, "scene",
+                   settings->scene->name, "variant", settings->variant->name, "block",
+                   settings->variant->own_shape ? json_null() : document_extent(settings->block),
+                   "size", document_extent(settings->problem.size), "precision",
+                   element_name(buffer_type(settings, 0)), "parameters",
+                   describe_parameters(settings), "mistake",
+                   settings->mistake ? settings->mistake->name : NULL, "init",
+                   describe_start(settings->start), "kernel", describe_own(settings));
 }
 
 static json_t *describe_version(int version) {

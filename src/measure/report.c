@@ -36,7 +36,7 @@ static json_t *describe_whole_run(const WholeRun *run) {
   return json_pack("{so}", "whole_run", phases);
 }
 
-static json_t *describe_result(const Result *result) {
+json_t *describe_result(const Result *result) {
   bool timed = result_is_timed(result), on_gpu = result->kernel.registers > 0;
   const Rates *rates = &result->rates;
   json_t *what =
@@ -54,7 +54,8 @@ static json_t *describe_result(const Result *result) {
       "fits_in_cache", rates->fits_in_cache, "launch_bound", rates->launch_bound, "rank",
       timed ? json_integer(result->rank) : json_null(), "tie", result->tie);
   json_t *kernel =
-      json_pack("{si so so}", "steps_per_pass", result->steps_per_pass, "registers",
+      json_pack("{si so* so so}", "steps_per_pass", result->steps_per_pass, "occupancy_percent",
+                result->occupancy > 0 ? json_real(100 * result->occupancy) : NULL, "registers",
                 on_gpu ? json_integer(result->kernel.registers) : json_null(), "shared_bytes",
                 on_gpu ? json_integer((json_int_t)result->shared_bytes) : json_null());
   return document_merge(document_merge(what, speed),

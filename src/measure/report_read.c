@@ -35,6 +35,7 @@ static const char *read_result(const json_t *entry, Result *result) {
   result->steps_per_pass = count_at(entry, "steps_per_pass");
   result->kernel.registers = count_at(entry, "registers");
   result->shared_bytes = (size_t)count_at(entry, "shared_bytes");
+  result->occupancy = number_at(entry, "occupancy_percent") / 100;
   if (!flag_at(entry, "verified")) {
     result->outcome = flag_at(entry, "legal") ? OUTCOME_WRONG : OUTCOME_ILLEGAL;
     if (flag_at(entry, "too_slow")) result->outcome = OUTCOME_TOO_SLOW;

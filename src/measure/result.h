@@ -22,6 +22,7 @@ typedef struct Result {
   int steps_per_pass;
   KernelFacts kernel;
   size_t shared_bytes;    // Static and dynamic.
+  double occupancy;       // Modelled, and only for a user's kernel on a GPU; else 0.
   double seconds, spread; // Per step: the median, and the interquartile range as a share of it.
   Rates rates;
   int rank; // From 1, among the shapes of its variant and size. Ties share a rank.

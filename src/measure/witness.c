@@ -26,7 +26,7 @@ const char *answer_words(Answer answer) {
 }
 
 static Answer answer_for(const Sim *sim) {
-  if (sim_settings(sim)->mistake) return ANSWER_CPU_PATH;
+  if (sim_settings(sim)->mistake || sim_settings(sim)->variant->own) return ANSWER_CPU_PATH;
   if (sim_settings(sim)->start) return ANSWER_REFERENCE; // A closed form is of the scene's start.
   return sim_settings(sim)->scene->exact && !sim_painted(sim) ? ANSWER_EXACT : ANSWER_REFERENCE;
 }

@@ -1,9 +1,9 @@
 // Follows a simulation with the right answer, and says how far it is from that.
 //
 // The answer is the scene's closed form if it has one and nothing has been painted, else the plain
-// reference, stepped alongside from the moment that the witness was made. A deliberate mistake is
-// held against the CPU path instead, which rounds as the teaching kernels do: what is left is
-// damage.
+// reference, stepped alongside from the moment that the witness was made. A deliberate mistake or a
+// user's kernel is held against the CPU path instead, which rounds as the teaching kernels do: what
+// is left is damage.
 #pragma once
 
 #include "sim/sim.h"

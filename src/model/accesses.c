@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "demos/own_kernel.h"
 #include "kernels/registry.h"
 #include "measure/verifier.h"
 
@@ -67,6 +68,7 @@ RequestCost request_cost(const Request *request) {
 }
 
 const Kernel *kernel_of(const Settings *settings) {
+  if (settings->variant->own) return &settings->variant->own->kernel;
   return traced_kernel_find(settings->variant->kernel, settings->problem.precision);
 }
 
@@ -161,7 +163,7 @@ Settings settings_to_trace(const Settings *settings) {
 bool accesses_of(const Settings *settings, const DeviceFacts *device, Accesses *accesses,
                  Error *error) {
   *accesses = (Accesses){0};
-  if (settings->variant->own_shape) return true;
+  if (settings->variant->own_shape || settings->variant->own) return true;
   Launch launch = launch_for(settings, device);
   Plan plan = kernel_of(settings)->plan(&launch);
   Extent size = settings->problem.size, block = settings->block, grid = plan.grid;

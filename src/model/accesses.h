@@ -26,7 +26,7 @@ typedef struct AccessTotals {
 
 // The mean over a sample of blocks, per block.
 typedef struct Accesses {
-  bool known; // Not for a kernel that chooses its own shape.
+  bool known; // Not for a kernel that chooses its own shape, nor for a user's.
   AccessTotals loads, stores;
 } Accesses;
 

@@ -158,7 +158,9 @@ static void find_least_times(const Model *model, Work work, Diagnosis *diagnosis
   if (model->accesses.loads.requests > 0)
     least[RESOURCE_LATENCY] = ceil(model->waves) / steps * waits_per_block(model) *
                               (roofline->in_cache ? CACHE_LATENCY : MEMORY_LATENCY);
-  least[RESOURCE_ARITHMETIC] = arithmetic_seconds(model, work);
+  // A user's kernel may share out or skip what the plain one computes in its loop.
+  if (!model->settings.variant->own || !model->settings.demo->playback)
+    least[RESOURCE_ARITHMETIC] = arithmetic_seconds(model, work);
 }
 
 static Bottleneck bottleneck_behind(const Model *model, Resource resource) {
@@ -283,7 +285,10 @@ static void write_sentence(const Model *model, double seconds, Diagnosis *diagno
     TEXT_SET(diagnosis->sentence,
              "The model does not explain this time: its tightest limit, %s, gives %s.", words,
              format_duration(diagnosis->modelled_seconds).text);
-  if (model->tile_saves_nothing)
+  if (model->settings.variant->own)
+    TEXT_SET(diagnosis->remark, "It cannot know your kernel's accesses or instructions, so it "
+                                "counts only the least that the demo needs.");
+  else if (model->tile_saves_nothing)
     explain_tile(model, diagnosis);
   else
     qualify(seconds, diagnosis);

@@ -44,6 +44,9 @@ static bool recorded_facts(const Kernel *kernel, Model *model, Error *error) {
 
 static bool find_kernel_facts(const Kernel *kernel, Model *model, Error *error) {
   const DeviceFacts *device = &model->machine.facts;
+  if (model->settings.variant->own)
+    return FAIL(error, STATUS_BAD_INPUT,
+                "it cannot know your kernel's accesses, nor without a GPU its registers");
   int built = built_kernel_facts(kernel, &model->plan, model->settings.problem.precision,
                                  device->architecture, &model->kernel);
   TEXT_SET(model->registers_from, "this build, for sm_%d", built);
@@ -166,7 +169,7 @@ bool model_inspect(const Model *model, int x, int y, ThreadFacts *facts, Error *
                          .tile = {x - x % tile.width, y - y % tile.height, tile.width, tile.height},
                          .block_x = along / own.width % plan->grid.width,
                          .block_y = across / own.height % plan->grid.height};
-  if (model->settings.variant->own_shape) return true;
+  if (!model->accesses.known) return true;
   facts->has_thread = true;
   facts->plain_indices = plan->thread_per_cell;
   facts->turned = plan->turned;

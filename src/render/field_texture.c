@@ -3,6 +3,8 @@
 #include <GL/glew.h>
 
 static void release_buffer(FieldTexture *field) {
+  // Either call might wait for a kernel that never ends.
+  if (field->shared && field->shared_with->patience.exhausted) return;
   interop_unregister(field->shared);
   field->shared = NULL;
   if (field->buffer) glDeleteBuffers(1, &field->buffer);
@@ -24,7 +26,8 @@ static bool ensure_buffer(FieldTexture *field, Extent size, Error *error) {
 }
 
 bool field_texture_map(FieldTexture *field, Sim *sim, const Viewport *viewport, Error *error) {
-  if (!ensure_buffer(field, viewport->pixels, error) ||
+  field->shared_with = sim_device(sim);
+  if (!device_settle(field->shared_with, error) || !ensure_buffer(field, viewport->pixels, error) ||
       !interop_paint(field->shared, sim, viewport, error)) {
     release_buffer(field);
     return false;

@@ -10,6 +10,7 @@ typedef struct FieldTexture {
   unsigned buffer;
   Extent buffer_size;
   SharedBuffer *shared;
+  Device *shared_with;
   HostPixels host;
 } FieldTexture;
 

@@ -133,7 +133,9 @@ bool sim_provide_for(Sim *sim, const Variant *variant, size_t scratch_bytes, Err
 
 void sim_release_memory(Sim *sim) {
   Device *device = sim->device;
-  if (sim->library) sim->settings.demo->rival->library->close(sim->library);
+  Error ignored;
+  if (sim->library && (device_settle(device, &ignored) || !device->patience.exhausted))
+    sim->settings.demo->rival->library->close(sim->library);
   release_textures(sim);
   release_buffers(device, sim->buffers);
   device->ops->release(device, sim->scratch);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "demos/own_kernel.h"
 #include "kernels/registry.h"
 #include "sim/private.h"
 
@@ -92,6 +93,8 @@ bool sim_run_routine(Sim *sim, const Routine *routine, Launch launch, Error *err
 
 static const Kernel *find_kernel(const Sim *sim, const Settings *wanted, Error *error) {
   const Variant *variant = wanted->variant;
+  if (variant->own)
+    return own_kernel_code(wanted, sim->device->facts.kind, error) ? &variant->own->kernel : NULL;
   Precision precision = wanted->problem.precision;
   Label name = kernel_name(variant, wanted->mistake);
   const Kernel *kernel = sim->is_reference ? &reference_kernel : wanted->demo->cpu[precision];
@@ -145,8 +148,9 @@ static bool check_selection(const Sim *sim, const Settings *wanted, Selection *c
     chosen->plan.grid =
         (Extent){launch.size.width / launch.block.width, launch.size.height / launch.block.height};
   if (!sim_runs_variant(sim)) return check_shown_block(sim, wanted, error);
+  if (launch.own) chosen->facts = launch.own->code->facts;
   return wanted->variant->library ||
-         (device->ops->prepare(device, &chosen->plan, &chosen->facts, error) &&
+         ((launch.own || device->ops->prepare(device, &chosen->plan, &chosen->facts, error)) &&
           check_plan(&device->facts, &chosen->plan, &chosen->facts, error));
 }
 

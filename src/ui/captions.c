@@ -38,9 +38,10 @@ void draw_timeline(Canvas *canvas, const View *view) {
 
 void draw_banner(Canvas *canvas, const View *view) {
   const BannerView *banner = &view->banner;
-  bool mistake = banner->words[0];
+  static const uint32_t colours[] = {
+      [TONE_PLAIN] = COLOUR_ACCENT, [TONE_GOOD] = COLOUR_GOOD, [TONE_BAD] = COLOUR_BAD};
   Box inner = canvas_card(canvas);
-  uint32_t colour = mistake ? COLOUR_BAD : COLOUR_ACCENT;
+  uint32_t colour = colours[banner->tone];
   canvas_outline(canvas, (Box){1.5, 1.5, canvas->width - 3, canvas->height - 3}, 11, 3, colour);
   canvas_text(canvas, (Style){FONT_BOLD, 27, colour, ALIGN_LEFT}, inner.x, 38, inner.width,
               banner->title);
@@ -48,6 +49,8 @@ void draw_banner(Canvas *canvas, const View *view) {
               banner->words);
   canvas_text(canvas, (Style){FONT_PLAIN, 24, COLOUR_TEXT, ALIGN_LEFT}, inner.x,
               canvas->height - 20, inner.width, banner->finding);
+  canvas_paragraph(canvas, (Style){FONT_PLAIN, 22, COLOUR_TEXT, ALIGN_LEFT},
+                   (Box){inner.x, 48, inner.width, canvas->height - 56}, banner->account);
 }
 
 void draw_caption(Canvas *canvas, const View *view) {

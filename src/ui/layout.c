@@ -22,7 +22,7 @@ enum {
   CAPTION = 132,
   CAPTION_NARROW = 170,
   BANNER = 92,
-  BANNER_OF_MISTAKE = 124,
+  BANNER_TALL = 124,
   READOUT = 326,
   READOUT_BRIEF = 180,
   READOUT_BARE = 76, // With large text, the panel that was asked for needs the room more.
@@ -122,7 +122,7 @@ static void give_up_top(Frame *frame, double height) {
 static void place_banner(Layout *layout, const View *view, Frame *stage, Frame *side) {
   if (!view->banner.title[0]) return;
   Frame banner = *stage;
-  banner.height = view->banner.words[0] ? BANNER_OF_MISTAKE : BANNER;
+  banner.height = view->banner.words[0] || view->banner.account[0] ? BANNER_TALL : BANNER;
   give_up_top(stage, banner.height + GAP);
   if (stage->width < WORDS_LEAST) {
     banner.width += GAP + side->width;

@@ -7,7 +7,7 @@
 
 #define LINE_SPACING 1.27
 
-enum { COLUMNS = 70, SMALLEST_SIZE = 15, LARGEST_SIZE = 21 };
+enum { SMALLEST_SIZE = 15, LARGEST_SIZE = 21 };
 
 static bool starts_with(const char *text, const char *start) {
   return strncmp(text, start, strlen(start)) == 0;
@@ -80,6 +80,35 @@ int source_faulty_line(const char *text) {
   return 0;
 }
 
+// Returns where the row's text starts.
+static const char *draw_margin(Canvas *canvas, Style style, Box row, const char *line) {
+  char number[LISTING_MARGIN + 1];
+  TEXT_SET(number, "%.*s", LISTING_MARGIN, line + 1);
+  style.colour = COLOUR_MUTED;
+  style.align = ALIGN_RIGHT;
+  canvas_text(canvas, style, row.x - 0.6 * style.size, row.y + style.size, row.x,
+              number + strspn(number, " "));
+  return line + 1 + LISTING_MARGIN;
+}
+
+static void draw_row(Canvas *canvas, Style style, Box row, const char *line, bool is_users) {
+  RowKind kind = is_users ? (RowKind)*line : (is_faulty(line) ? ROW_FAULTY : ROW_CODE);
+  uint32_t colour = kind == ROW_WARNING ? COLOUR_PINNED : COLOUR_BAD;
+  if (kind != ROW_CODE)
+    canvas_fill(canvas, (Box){6, row.y, canvas->width - 12, row.height}, 0, colour,
+                kind == ROW_FAULTY ? 0.22 : 0.1);
+  if (is_users) line = draw_margin(canvas, style, row, line);
+  size_t length = strcspn(line, "\n");
+  if (kind == ROW_CODE || kind == ROW_FAULTY) {
+    draw_line(canvas, style, row.x, row.y + style.size, line, length);
+    return;
+  }
+  char message[4 * SOURCE_COLUMNS + 1];
+  TEXT_SET(message, "%.*s", (int)length, line);
+  style.colour = colour;
+  canvas_text(canvas, style, row.x, row.y + style.size, canvas->width - row.x, message);
+}
+
 void draw_source(Canvas *canvas, const View *view) {
   const SourceView *source = &view->source;
   int lines = 0;
@@ -88,7 +117,9 @@ void draw_source(Canvas *canvas, const View *view) {
 
   Box code = {CARD_PADDING, 44, canvas->width - 2 * CARD_PADDING, canvas->height - 44 - 8};
   Style style = {FONT_CODE, 10, COLOUR_TEXT, ALIGN_LEFT};
-  double widest = 10 * code.width / (COLUMNS * canvas_measure(canvas, style, "0"));
+  int margin = source->revision ? LISTING_MARGIN - 1 : 0;
+  double widest =
+      10 * code.width / ((SOURCE_COLUMNS + margin) * canvas_measure(canvas, style, "0"));
   double whole = code.height / (max_int(lines, 1) * LINE_SPACING);
   // The whole file if it can still be read; otherwise large, and scrolled.
   style.size = floor(4 * fmin(widest, whole >= SMALLEST_SIZE ? fmin(whole, LARGEST_SIZE) : 18)) / 4;
@@ -103,9 +134,8 @@ void draw_source(Canvas *canvas, const View *view) {
   const char *line = skip_includes(source->text);
   for (int i = 0; i < first + shown; i++, line = skip_includes(next_line(line))) {
     double pitch = style.size * LINE_SPACING, top = code.y + (i - first) * pitch;
-    if (i < first) continue;
-    if (is_faulty(line))
-      canvas_fill(canvas, (Box){6, top, canvas->width - 12, pitch}, 0, COLOUR_BAD, 0.22);
-    draw_line(canvas, style, code.x, top + style.size, line, strcspn(line, "\n"));
+    double left = code.x + margin * canvas_measure(canvas, style, "0");
+    if (i >= first)
+      draw_row(canvas, style, (Box){left, top, code.width, pitch}, line, source->revision);
   }
 }

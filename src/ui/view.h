@@ -87,10 +87,21 @@ typedef struct AboutView {
   const char *formula, *scene, *variant;
 } AboutView;
 
+enum { SOURCE_COLUMNS = 70, LISTING_MARGIN = 4 };
+
+// In a user's file each row starts with its kind, then has a margin for its number.
+typedef enum RowKind {
+  ROW_CODE = ' ',
+  ROW_FAULTY = 'F',
+  ROW_ERROR = 'E',
+  ROW_WARNING = 'W'
+} RowKind;
+
 typedef struct SourceView {
   char name[64];
   const char *text;
-  int scroll; // Lines.
+  int scroll;   // Lines.
+  int revision; // Of a user's file, from 1; 0 for a built-in one.
 } SourceView;
 
 // The first that a deliberate mistake has changed, as the panel counts them; else 0.
@@ -151,11 +162,15 @@ typedef struct RaceView {
 // What the side shows below the main card.
 typedef enum SidePanel { SIDE_CHARTS, SIDE_SOURCE, SIDE_INSPECTOR, SIDE_WHY, SIDE_SWEEP } SidePanel;
 
-// Above the stage, while a mistake runs or the error is on show.
+typedef enum Tone { TONE_PLAIN, TONE_GOOD, TONE_BAD } Tone;
+
+// Above the stage, while a mistake or a user's kernel runs, or the error is on show.
 typedef struct BannerView {
-  char title[64];  // Empty for none.
+  char title[112]; // Empty for none.
   char words[120]; // What the mistake is; empty if there is none.
   char finding[200];
+  char account[640]; // Of a user's kernel, in place of those two.
+  Tone tone;
 } BannerView;
 
 // Of a lesson's step.

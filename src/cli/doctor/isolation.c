@@ -1,12 +1,9 @@
 #include "cli/doctor/isolation.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/process.h"
@@ -17,10 +14,7 @@ typedef struct Answer {
 } Answer;
 
 static _Noreturn void answer_as_child(Check *check, DeviceChoice device, Answer *answer) {
-  // What a driver prints must not land in the JSON, nor its crash leave a core file behind.
-  if (dup2(STDERR_FILENO, STDOUT_FILENO) < 0) close(STDOUT_FILENO);
-  (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-  (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
+  become_expendable();
   check(device, &answer->finding);
   answer->given = true;
   _exit(0);

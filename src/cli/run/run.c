@@ -5,6 +5,7 @@
 #include "app/teaching.h"
 #include "base/os.h"
 #include "cli/commands.h"
+#include "cli/mine/submit.h"
 #include "cli/run/session.h"
 #include "cli/run/verdict.h"
 #include "demos/own_start.h"
@@ -40,6 +41,10 @@ static void take_window_defaults(RunRequest *request, DeviceKind device) {
   if (!request->block_chosen && staging.block.width) settings->block = staging.block;
 }
 
+static bool is_live(const RunRequest *request) {
+  return !request->headless && !request->folder;
+}
+
 static bool start_app(Session *session, double *device_opened, Error *error) {
   RunRequest *request = &session->request;
   const Settings *settings = &request->settings;
@@ -58,7 +63,7 @@ static bool start_app(Session *session, double *device_opened, Error *error) {
     return false;
   }
   AppOptions options = {.shown = !request->headless || request->overlay,
-                        .live = !request->headless && !request->folder,
+                        .live = is_live(request),
                         .size_chosen = request->size_chosen,
                         .precision_chosen = request->precision_chosen,
                         .gpu_index = request->device.index,
@@ -67,6 +72,32 @@ static bool start_app(Session *session, double *device_opened, Error *error) {
   if (session->app && request->has_cell)
     insight_point_at(&session->app->insight, request->cell_x, request->cell_y);
   return session->app;
+}
+
+static bool try_own_kernel(Session *session, const Options *options, Error *error) {
+  const RunRequest *request = &session->request;
+  return !options->kernel_count || submit_kernel(options, &request->settings, request->device,
+                                                 is_live(request), &session->submission, error);
+}
+
+static bool load_own_kernel(Session *session, const Options *options, Error *error) {
+  const RunRequest *request = &session->request;
+  const char *variant = options->values[OPTION_VARIANT];
+  if (!options->kernel_count) return true;
+  if (!workbench_open(session->app, &session->submission,
+                      !variant || names_own_kernel(options, variant), error))
+    return false;
+  // A window takes the file's own block, and shows it.
+  Settings wished = *sim_settings(app_sim(session->app));
+  wished.block = request->settings.block;
+  return !request->block_chosen || is_live(request) || settings_check(&wished, 0, error);
+}
+
+// Its frames are kept, to be looked at, but the run must not pass for a good one.
+static bool judge_own_kernel(const Session *session, Error *error) {
+  const Workbench *workbench = &session->app->workbench;
+  return !workbench->demo || is_live(&session->request) ||
+         require_passed(&workbench->submission, error);
 }
 
 static json_t *describe_ending(const Session *session, double setup_seconds, double seconds) {
@@ -123,7 +154,8 @@ static bool run_session(Session *session, double device_opened, Error *error) {
   if (request->json && !recorder_print(session->recorder, error)) return false;
   if (!filmed) return FAIL(error, film_error.status, "%s", film_error.message);
   if (request->headless || request->folder) report(session, seconds, complete);
-  return true; // After an interrupt, main lets the signal end the process.
+  return judge_own_kernel(session,
+                          error); // After an interrupt, main lets the signal end the process.
 }
 
 void session_destroy(Session *session) {
@@ -133,6 +165,7 @@ void session_destroy(Session *session) {
   overlay_destroy(session->overlay);
   display_close(session->display);
   app_destroy(session->app);
+  submission_release(&session->submission);
   own_start_destroy(session->request.start);
   free(session);
 }
@@ -150,7 +183,8 @@ bool run_with_lesson(const Options *options, const Lesson *lesson, int step, Err
   // The folder is claimed last, so that an earlier run is lost only to one that can start.
   bool ok = run_request_read(options, &session->request, error) &&
             film_prepare(options, &session->request, &session->film, error) &&
-            recorder_check_folder(request, error) && start_app(session, &device_opened, error) &&
+            recorder_check_folder(request, error) && try_own_kernel(session, options, error) &&
+            start_app(session, &device_opened, error) && load_own_kernel(session, options, error) &&
             (!lesson || app_show_lesson_step(session->app, lesson, step, true, error)) &&
             open_display(session, error);
   if (ok) {

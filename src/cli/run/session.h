@@ -10,6 +10,7 @@
 
 typedef struct Session {
   RunRequest request;
+  Submission submission; // From --kernel, until the app takes it over.
   App *app;
   Recorder *recorder;
   Film *film;       // NULL without --record.

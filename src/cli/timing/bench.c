@@ -10,11 +10,16 @@ bool command_bench(const Options *options, Error *error) {
 
   request.method.rounds = request.device.kind == DEVICE_EMULATE ? EMULATED_ROUNDS : ROUNDS;
   if (request.block_count == 0) request.blocks[request.block_count++] = request.settings.block;
-  if (request.variant_count == 0) timing_request_add_variants(&request, true);
+  if (!options->values[OPTION_VARIANT]) timing_request_add_variants(&request, true);
 
   Error why_no_gpu;
-  Device *device = open_chosen_device(request.device, &why_no_gpu, error);
-  if (!device) return false;
+  Device *device = timing_try_own_kernel(options, &request, error)
+                       ? open_chosen_device(request.device, &why_no_gpu, error)
+                       : NULL;
+  if (!device) {
+    submission_release(&request.submission);
+    return false;
+  }
   bool ok = true;
   if (device->facts.kind == DEVICE_CPU &&
       (options->values[OPTION_VARIANT] || options->values[OPTION_BLOCK])) {
@@ -29,6 +34,7 @@ bool command_bench(const Options *options, Error *error) {
   ok = ok && timing_run(options, &request, device, &report, error) &&
        timing_print(options, &report, error) && timing_conclude(&report, error);
   report_release(&report);
+  submission_release(&request.submission);
   device_close(device);
   return ok;
 }

@@ -108,7 +108,7 @@ static bool print_saved(const Options *options, const Report *reports, int count
 
 static bool draw_saved(const Options *options, Error *error) {
   static const OptionId measuring[] = {OPTION_DEVICE, OPTION_VARIANT, OPTION_BLOCK, OPTION_SIZE,
-                                       OPTION_SCENE,  OPTION_SET,     OPTION_COLD};
+                                       OPTION_SCENE,  OPTION_SET,     OPTION_COLD,  OPTION_KERNEL};
   for (int i = 0; i < COUNT_OF(measuring); i++)
     if (options->values[measuring[i]])
       return FAIL(error, STATUS_BAD_INPUT, "%s does not apply with --from, which measures nothing",
@@ -130,8 +130,9 @@ static bool read_request(const Options *options, TimingRequest *request, Error *
   request->method.rounds = SWEEP_ROUNDS;
   if (request->block_count == 0)
     request->block_count = list_power_of_two_shapes(demo, request->blocks);
-  if (request->variant_count == 0) timing_request_add_variants(request, false);
-  if (options->values[OPTION_OUT] && request->variant_count * request->size_count > MOST_MAPS)
+  if (!options->values[OPTION_VARIANT]) timing_request_add_variants(request, false);
+  if (options->values[OPTION_OUT] &&
+      (request->variant_count + request->times_own) * request->size_count > MOST_MAPS)
     return FAIL(error, STATUS_BAD_INPUT,
                 "a figure holds at most %d maps, one for each variant and size", MOST_MAPS);
   return request->device.kind != DEVICE_CPU ||
@@ -140,24 +141,32 @@ static bool read_request(const Options *options, TimingRequest *request, Error *
               demo->name);
 }
 
-bool command_sweep(const Options *options, Error *error) {
-  if (options->values[OPTION_FROM]) return draw_saved(options, error);
-  TimingRequest request;
-  if (!read_request(options, &request, error)) return false;
+static bool sweep(const Options *options, const TimingRequest *request, Error *error) {
   Error none;
-  Device *device = request.device.kind == DEVICE_EMULATE ? device_open(request.device, &none, error)
-                                                         : gpu_open(request.device.index, error);
+  Device *device = request->device.kind == DEVICE_EMULATE
+                       ? device_open(request->device, &none, error)
+                       : gpu_open(request->device.index, error);
   if (!device)
     return FAIL(
         error, STATUS_FAILURE,
         "a sweep needs a GPU: %s. 'kernelglass sweep %s --from recorded' shows one from an H100",
-        error->message, request.settings.demo->name);
+        error->message, request->settings.demo->name);
   Report report = {0};
   bool ok = prepare_folder(options, error) &&
-            timing_run(options, &request, device, &report, error) &&
+            timing_run(options, request, device, &report, error) &&
             timing_print(options, &report, error) && write_files(options, &report, 1, error) &&
             timing_conclude(&report, error);
   report_release(&report);
   device_close(device);
+  return ok;
+}
+
+bool command_sweep(const Options *options, Error *error) {
+  if (options->values[OPTION_FROM]) return draw_saved(options, error);
+  TimingRequest request;
+  if (!read_request(options, &request, error)) return false;
+  request.device.needs_kernels = false; // It never falls back on the emulator.
+  bool ok = timing_try_own_kernel(options, &request, error) && sweep(options, &request, error);
+  submission_release(&request.submission);
   return ok;
 }

@@ -64,6 +64,8 @@ static void print_row(const Report *report, const Result *result, Footnotes *foo
          100 * result->spread, format_figure(rates->cells / 1e9).text,
          has_rate ? format_figure(rate / 1e9).text : "-", share, result->rank,
          result->tie ? "=" : " ");
+  if (result->occupancy > 0)
+    printf(" %d registers, %.0f%% occupancy", result->kernel.registers, 100 * result->occupancy);
   printf("%s%s%s\n", rates->effective ? " effective" : "", rates->fits_in_cache ? " in-cache" : "",
          rates->launch_bound ? " launch-bound" : "");
   footnotes->effective |= rates->effective;

@@ -6,8 +6,10 @@
 
 #include "base/parse.h"
 #include "base/text.h"
+#include "cli/mine/submit.h"
 #include "cli/progress.h"
 #include "measure/one_off.h"
+#include "mine/ladder.h"
 
 typedef bool ExtentReader(const char *text, Extent *extent, Error *error);
 
@@ -28,8 +30,12 @@ static bool read_extents(const char *list, ExtentReader *read, Extent *extents, 
   return true;
 }
 
-static bool read_variants(const char *list, TimingRequest *request, Error *error) {
+static bool read_variants(const Options *options, TimingRequest *request, Error *error) {
+  const char *list = options->values[OPTION_VARIANT];
+  request->times_own = options->kernel_count && !list;
   for (char name[48]; parse_next_item(&list, ",", name, sizeof name);) {
+    request->times_own |= names_own_kernel(options, name);
+    if (names_own_kernel(options, name)) continue;
     const Variant *variant = variant_find(request->settings.demo, name, error);
     if (!variant) return false;
     bool repeated = false;
@@ -37,15 +43,16 @@ static bool read_variants(const char *list, TimingRequest *request, Error *error
       repeated |= request->variants[i] == variant;
     if (!repeated) request->variants[request->variant_count++] = variant;
   }
-  return true;
+  return request->times_own || !options->kernel_count ||
+         FAIL(error, STATUS_BAD_INPUT,
+              "--variant leaves out " OWN_VARIANT ", so --kernel would do nothing");
 }
 
 bool timing_request_read(const Options *options, TimingRequest *request, Error *error) {
   const char *const *values = options->values;
   *request = (TimingRequest){.method = {.cold = values[OPTION_COLD], .whole_runs = true}};
   if (!choose_settings(options, &request->settings, error) ||
-      !choose_device(options, &request->device, error) ||
-      !read_variants(values[OPTION_VARIANT], request, error) ||
+      !choose_device(options, &request->device, error) || !read_variants(options, request, error) ||
       !read_extents(values[OPTION_BLOCK], choose_block, request->blocks, &request->block_count,
                     MAX_BLOCKS, error) ||
       !read_extents(values[OPTION_SIZE],
@@ -65,7 +72,7 @@ bool timing_request_read(const Options *options, TimingRequest *request, Error *
     sized.variant = request->variants[i];
     if (!settings_check(&sized, 0, error)) return false;
   }
-  bool takes_block = request->variant_count == 0;
+  bool takes_block = request->variant_count == 0 || request->times_own;
   for (int i = 0; i < request->variant_count; i++)
     takes_block |= !request->variants[i]->own_shape;
   return takes_block || !request->block_count || refuse_block_for(request->variants[0], error);
@@ -79,8 +86,14 @@ void timing_request_add_variants(TimingRequest *request, bool own_shapes) {
       request->variants[request->variant_count++] = v;
 }
 
+bool timing_try_own_kernel(const Options *options, TimingRequest *request, Error *error) {
+  return !request->times_own || (submit_kernel(options, &request->settings, request->device, false,
+                                               &request->submission, error) &&
+                                 require_passed(&request->submission, error));
+}
+
 // The CPU has one path, whatever the variant and block.
-static int list_candidates(const TimingRequest *request, const Device *device,
+static int list_candidates(const TimingRequest *request, const Device *device, const OwnKernel *own,
                            Candidate *candidates) {
   Extent usual = request->settings.block;
   int count = 0;
@@ -93,6 +106,8 @@ static int list_candidates(const TimingRequest *request, const Device *device,
     for (int b = 0; b < (variant->own_shape ? 1 : request->block_count); b++)
       candidates[count++] = (Candidate){variant, variant->own_shape ? usual : request->blocks[b]};
   }
+  for (int b = 0; own && b < (own->variant.required_block.width ? 1 : request->block_count); b++)
+    candidates[count++] = (Candidate){&own->variant, block_for(&own->variant, request->blocks[b])};
   // A library is a fair rival only for the tuned kernel.
   bool has_tuned = false;
   for (int v = 0; v < request->variant_count; v++)
@@ -111,15 +126,18 @@ static json_t *describe_timing(const Options *options, const Settings *settings,
   return about;
 }
 
-bool timing_run(const Options *options, const TimingRequest *request, Device *device,
-                Report *report, Error *error) {
+static bool time_candidates(const Options *options, const TimingRequest *request, Device *device,
+                            const OwnKernel *own, Report *report, Error *error) {
   Candidate candidates[MAX_VARIANTS * MAX_BLOCKS + 1];
-  int count = list_candidates(request, device, candidates), sizes = max_int(request->size_count, 1);
+  int count = list_candidates(request, device, own, candidates),
+      sizes = max_int(request->size_count, 1);
   Settings settings = request->settings;
   const Demo *demo = settings.demo;
   settings.problem.size = bench_size(demo, device->facts.kind);
   if (request->size_count) settings.problem.size = request->sizes[0];
-  report->about = describe_timing(options, &settings, device);
+  Settings described = settings;
+  if (own) described.variant = &own->variant;
+  report->about = describe_timing(options, &described, device);
   report->cold = request->method.cold;
   report->results = allocate_zeroed((size_t)count * (size_t)sizes, sizeof *report->results, error);
   bool ok = report->results && ceilings_measure(device, &report->ceilings, error);
@@ -141,6 +159,18 @@ bool timing_run(const Options *options, const TimingRequest *request, Device *de
     report->count += count;
   }
   progress_clear(&progress);
+  return ok;
+}
+
+bool timing_run(const Options *options, const TimingRequest *request, Device *device,
+                Report *report, Error *error) {
+  if (!request->times_own) return time_candidates(options, request, device, NULL, report, error);
+  const Submission *submission = &request->submission;
+  OwnKernel *own = examiner_load(submission->examiner, submission->watch.path, device,
+                                 submission->patience, error);
+  bool ok = own && time_candidates(options, request, device, own, report, error);
+  if (ok) note_occupancy(&device->facts, report->results, report->count);
+  own_kernel_destroy(own);
   return ok;
 }
 

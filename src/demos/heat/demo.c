@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "demos/heat/heat.h"
+#include "demos/own_kernel.h"
 #include "demos/own_start.h"
 #include "demos/reference.h"
 
@@ -102,6 +103,13 @@ static const FileUse file_uses[] = {
     {"field", "It gives the temperatures.", "uniform", .apply = take_field},
 };
 
+static void pass_arguments(Arguments *arguments, const Launch *launch) {
+  pass_fields(arguments, launch, HEAT_U, HEAT_K);
+}
+
+static const Exercise exercise = {"next", "real *next, const real *u, const real *k, int w, int h",
+                                  .pass = pass_arguments};
+
 const Demo heat_demo = {
     .name = "heat",
     .title = "Heat",
@@ -117,6 +125,7 @@ const Demo heat_demo = {
     LIST(scene, scenes),
     LIST(variant, variants),
     LIST(file_use, file_uses),
+    .exercise = &exercise,
     .cpu = CPU_KERNEL(heat_cpu),
     .reference = heat_reference,
     .tolerance = {5e-5, 1e-12},

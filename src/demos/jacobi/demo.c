@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "demos/jacobi/jacobi.h"
+#include "demos/own_kernel.h"
 #include "demos/own_start.h"
 #include "demos/reference.h"
 
@@ -85,6 +86,13 @@ static const FileUse file_uses[] = {
     {"field", "It gives the first guess.", "sine", take_field, .keeps_sources = true},
 };
 
+static void pass_arguments(Arguments *arguments, const Launch *launch) {
+  pass_fields(arguments, launch, JACOBI_U, JACOBI_B);
+}
+
+static const Exercise exercise = {"next", "real *next, const real *u, const real *b, int w, int h",
+                                  .pass = pass_arguments};
+
 const Demo jacobi_demo = {
     .name = "jacobi",
     .title = "Jacobi",
@@ -100,6 +108,7 @@ const Demo jacobi_demo = {
     LIST(scene, scenes),
     LIST(variant, variants),
     LIST(file_use, file_uses),
+    .exercise = &exercise,
     .cpu = CPU_KERNEL(jacobi_cpu),
     .reference = jacobi_reference,
     .tolerance = {5e-5, 1e-12},

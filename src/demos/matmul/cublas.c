@@ -4,8 +4,8 @@
 
 #include <dlfcn.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "base/os.h"
 #include "base/text.h"
 #include "kernels/matmul/matmul.h"
 
@@ -31,23 +31,17 @@ static void *load(void) {
   return file;
 }
 
-static bool find(void *file, const char *name, void *function) {
-  void *address = dlsym(file, name);
-  memcpy(function, &address, sizeof address);
-  return address;
-}
-
 // The file stays loaded: it is large, and registers itself with the CUDA runtime.
 static void *open_cublas(Error *error) {
   Cublas *cublas = allocate_zeroed(1, sizeof *cublas, error);
   if (!cublas) return NULL;
   void *file = load();
-  bool found = file && find(file, "cublasCreate_v2", &cublas->create) &&
-               find(file, "cublasDestroy_v2", &cublas->destroy) &&
-               find(file, "cublasSetStream_v2", &cublas->set_stream) &&
-               find(file, "cublasSetWorkspace_v2", &cublas->set_workspace) &&
-               find(file, "cublasSgemm_v2", &cublas->gemm[PRECISION_F32]) &&
-               find(file, "cublasDgemm_v2", &cublas->gemm[PRECISION_F64]);
+  bool found = file && library_function(file, "cublasCreate_v2", &cublas->create) &&
+               library_function(file, "cublasDestroy_v2", &cublas->destroy) &&
+               library_function(file, "cublasSetStream_v2", &cublas->set_stream) &&
+               library_function(file, "cublasSetWorkspace_v2", &cublas->set_workspace) &&
+               library_function(file, "cublasSgemm_v2", &cublas->gemm[PRECISION_F32]) &&
+               library_function(file, "cublasDgemm_v2", &cublas->gemm[PRECISION_F64]);
   if (found && cublas->create(&cublas->handle) == 0) return cublas;
   free(cublas);
   error_set(error, STATUS_BAD_INPUT, found ? "cuBLAS did not start" : "cuBLAS is not installed");

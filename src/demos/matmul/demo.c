@@ -2,6 +2,7 @@
 
 #include "demos/layout.h"
 #include "demos/matmul/cublas.h"
+#include "demos/own_kernel.h"
 #include "kernels/matmul/matmul.h"
 
 DECLARE_CPU_KERNEL(matmul_cpu);
@@ -92,6 +93,21 @@ static const Variant variants[] = {
 static const Variant rival = {"cublas", "NVIDIA's library.", "matmul/cublas", .own_shape = true,
                               .library = &cublas_library};
 
+static void pass_arguments(Arguments *arguments, const Launch *launch) {
+  pass_fields(arguments, launch, A, B);
+  pass_int(arguments, inner_length(launch->integers, launch->size));
+}
+
+// Unlike either side, yet a multiple of any tile that divides both.
+static void vary_inner(Problem *problem) {
+  Extent size = problem->size;
+  problem->integers[MATMUL_INNER] =
+      size.width == size.height ? 0 : (uint64_t)size.width + (uint64_t)size.height;
+}
+
+static const Exercise exercise = {"c", "real *c, const real *a, const real *b, int w, int h, int n",
+                                  .pass = pass_arguments, .vary = vary_inner};
+
 const Demo matmul_demo = {
     .name = "matmul",
     .title = "Matmul",
@@ -108,6 +124,7 @@ const Demo matmul_demo = {
     LIST(scene, scenes),
     LIST(variant, variants),
     .rival = &rival,
+    .exercise = &exercise,
     .cpu = CPU_KERNEL(matmul_cpu),
     .reference = reference,
     .tolerance = {5e-5, 1e-12},

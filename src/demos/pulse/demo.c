@@ -1,6 +1,7 @@
 // The exact pressure of a two-dimensional acoustic pulse, after the CUDA workshop of the
 // University of Pittsburgh's Center for Research Computing.
 #include "base/text.h"
+#include "demos/own_kernel.h"
 #include "demos/pulse/pulse.h"
 
 // The largest value of r^2 exp(-a r^2).
@@ -81,6 +82,21 @@ static const Playback playback = {.step_parameter = PULSE_DT,
                                   .loop_time = PULSE_LOOP_TIME,
                                   .check_step = check_step};
 
+static void pass_arguments(Arguments *arguments, const Launch *launch) {
+  Quadrature q = quadrature_for(launch->parameters, launch->size, launch->step);
+  const double reals[] = {q.spacing, q.reach, q.time, q.a, q.omega_step};
+  pass_buffer(arguments, launch->out[0]);
+  pass_int(arguments, launch->size.width);
+  pass_int(arguments, launch->size.height);
+  for (int i = 0; i < COUNT_OF(reals); i++)
+    pass_real(arguments, reals[i]);
+  pass_int(arguments, (int)q.terms);
+}
+
+static const Exercise exercise = {
+    "p", "real *p, int w, int h, real spacing, real reach, real t, real a, real d_omega, int terms",
+    .pass = pass_arguments};
+
 const Demo pulse_demo = {
     .name = "pulse",
     .title = "Pulse",
@@ -96,6 +112,7 @@ const Demo pulse_demo = {
     LIST(parameter, parameters),
     LIST(scene, scenes),
     LIST(variant, variants),
+    .exercise = &exercise,
     .cpu = CPU_KERNEL(pulse_cpu),
     .reference = pulse_reference,
     .tolerance = {5e-5, 1e-8},

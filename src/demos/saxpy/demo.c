@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "demos/demo.h"
+#include "demos/own_kernel.h"
 #include "kernels/saxpy/operations.h"
 
 DECLARE_CPU_KERNEL(saxpy_cpu);
@@ -103,6 +104,27 @@ static const Variant variants[] = {
      "saxpy/tuned", .own_shape = true, .instructions = {8.8, 16}},
 };
 
+static void pass_arguments(Arguments *arguments, const Launch *launch) {
+  pass_buffer(arguments, launch->out[Z]);
+  pass_real(arguments, saxpy_factor(launch->operation, launch->parameters));
+  pass_buffer(arguments, launch->in[X]);
+  pass_buffer(arguments, launch->in[Y]);
+  pass_int(arguments, launch->size.width);
+}
+
+static bool check_operation(const Problem *problem, int64_t step, Error *error) {
+  return problem->operation != SAXPY_SQUARE ||
+         FAIL(error, STATUS_BAD_INPUT, "your kernel computes a x + y, so it cannot square");
+}
+
+static void vary_factor(Problem *problem) {
+  problem->parameters[SAXPY_A] = (problem->size.width % 16 - 7.5) / 4;
+}
+
+static const Exercise exercise = {"z", "real *z, real a, const real *x, const real *y, int n",
+                                  .pass = pass_arguments, .check = check_operation,
+                                  .vary = vary_factor};
+
 const Demo saxpy_demo = {
     .name = "saxpy",
     .title = "Saxpy",
@@ -119,6 +141,7 @@ const Demo saxpy_demo = {
     LIST(parameter, parameters),
     LIST(scene, scenes),
     LIST(variant, variants),
+    .exercise = &exercise,
     .cpu = CPU_KERNEL(saxpy_cpu),
     .reference = reference,
     .tolerance = {1e-6, 1e-14},

@@ -1,3 +1,4 @@
+#include "demos/own_kernel.h"
 #include "demos/own_start.h"
 #include "demos/picture.h"
 
@@ -35,6 +36,13 @@ static const Variant variants[] = {
 static const FileUse file_uses[] = {
     {"field", "It gives the matrix.", "picture", .apply = picture_take}};
 
+static void pass_arguments(Arguments *arguments, const Launch *launch) {
+  pass_fields(arguments, launch, 1, 1);
+}
+
+static const Exercise exercise = {"b", "real *b, const real *a, int w, int h",
+                                  .pass = pass_arguments};
+
 const Demo transpose_demo = {
     .name = "transpose",
     .title = "Transpose",
@@ -50,6 +58,7 @@ const Demo transpose_demo = {
     LIST(scene, scenes),
     LIST(variant, variants),
     LIST(file_use, file_uses),
+    .exercise = &exercise,
     .cpu = CPU_KERNEL(transpose_cpu),
     .reference = reference,
     .work = picture_work,

@@ -1,3 +1,4 @@
+#include "demos/own_kernel.h"
 #include "demos/own_start.h"
 #include "demos/pulse/pulse.h"
 #include "demos/wave/wave.h"
@@ -131,6 +132,19 @@ static const FileUse file_uses[] = {
     {"field", "It gives the pressure, at rest.", "pulse", .apply = take_field},
 };
 
+static void pass_arguments(Arguments *arguments, const Launch *launch) {
+  pass_buffer(arguments, launch->out[WAVE_P]);
+  pass_buffer(arguments, launch->in[WAVE_P]);
+  pass_buffer(arguments, launch->in[WAVE_BEFORE]);
+  pass_buffer(arguments, launch->in[WAVE_C2]);
+  pass_int(arguments, launch->size.width);
+  pass_int(arguments, launch->size.height);
+}
+
+static const Exercise exercise = {
+    "next", "real *next, const real *p, const real *before, const real *c2, int w, int h",
+    .pass = pass_arguments};
+
 const Demo wave_demo = {
     .name = "wave",
     .title = "Wave",
@@ -146,6 +160,7 @@ const Demo wave_demo = {
     LIST(scene, scenes),
     LIST(variant, variants),
     LIST(file_use, file_uses),
+    .exercise = &exercise,
     .cpu = CPU_KERNEL(wave_cpu),
     .reference = wave_reference,
     .tolerance = {5e-5, 1e-12},

@@ -1,0 +1,178 @@
+// kernelglass check DEMO --kernel FILE.cu [FILE.cu ...]
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "cli/choices.h"
+#include "cli/commands.h"
+#include "cli/mine/paper.h"
+#include "cli/mine/submit.h"
+#include "io/file.h"
+#include "io/text_file.h"
+#include "measure/describe.h"
+
+enum { WIDEST_NAME = 40 };
+
+typedef struct Check {
+  const Options *options;
+  const Demo *demo;
+  int count; // Of files.
+  Order order;
+  Examiner *examiner;
+  DeviceFacts device;
+  Error why_no_gpu;
+  Ladder ladder;
+  json_t *files;
+  int failed;
+} Check;
+
+// A shell gives --kernel the first of `*.cu`, and the rest follow the demo.
+static const char *path_at(const Check *check, int index) {
+  const Options *options = check->options;
+  return index < options->kernel_count ? options->kernels[index]
+                                       : options->operands[1 + index - options->kernel_count];
+}
+
+static int name_width(const Check *check) {
+  size_t width = 0;
+  for (int i = 0; i < check->count; i++)
+    if (strlen(path_at(check, i)) > width) width = strlen(path_at(check, i));
+  return width < WIDEST_NAME ? (int)width : WIDEST_NAME;
+}
+
+static bool read_request(Check *check, DeviceChoice *choice, Error *error) {
+  const Options *options = check->options;
+  check->count = options->kernel_count + options->operand_count - 1;
+  if (options->operand_count == 0 || check->count < 1)
+    return FAIL(error, STATUS_BAD_INPUT,
+                "check takes a demo and a kernel, as in 'kernelglass check heat --kernel mine.cu'");
+  Options of_demo = *options;
+  of_demo.operand_count = 1;
+  Settings settings;
+  if (!choose_settings(&of_demo, &settings, error) || !exercise_exists(settings.demo, error) ||
+      !choose_configuration(options, &settings, error) || !settings_check(&settings, 0, error) ||
+      !check_block(&(DeviceFacts){.max_threads_per_block = 1024}, settings.block, error) ||
+      !choose_device(options, choice, error))
+    return false;
+  check->demo = settings.demo;
+  check->order = (Order){demo_index(settings.demo), settings.problem.precision, .thorough = true,
+                         .timed = true, .block = settings.block};
+  if (options->values[OPTION_SIZE]) check->order.size = settings.problem.size;
+  choice->needs_kernels = false; // A grade from the emulator must be asked for.
+  if (choice->kind == DEVICE_CPU)
+    return FAIL(error, STATUS_BAD_INPUT,
+                "the CPU path cannot run your kernel; --device emulate does, without a GPU");
+  const char *diff = options->values[OPTION_DIFF];
+  if (diff && text_ends_with(diff, ".png") && check->count > 1)
+    return FAIL(error, STATUS_BAD_INPUT, "with several files, --diff takes a folder");
+  return choose_patience(options, USUAL_PATIENCE_SECONDS, &check->order.patience, error) &&
+         (!diff || text_ends_with(diff, ".png") || folder_create(diff, error));
+}
+
+static void take_from_desk(Check *check, Paper *paper) {
+  const Desk *desk = examiner_desk(check->examiner);
+  check->device = desk->device;
+  check->why_no_gpu = desk->why_no_gpu;
+  paper->ran = !desk->why_no_gpu.status;
+  const Grade *grade = &paper->grade;
+  const Sheet *sheet = &desk->sheets[check->order.precision];
+  if (grade->has_case && grade->flaw < FLAW_FAULT && grade->smallest.wrong > 0)
+    paper->smallest = (CasePicture){check->demo, grade->smallest, sheet->states[SHOW_SMALLEST]};
+  if (grade->has_pattern)
+    paper->pattern = (CasePicture){check->demo, grade->pattern, sheet->states[SHOW_PATTERN]};
+  if (!paper_passed(paper)) return;
+  paper->timing = desk->timings[0];
+  check->ladder.emulated = desk->device.kind == DEVICE_EMULATE;
+  for (int i = 1; i < desk->timing_count; i++)
+    check->ladder.rungs[check->ladder.count++] = desk->timings[i];
+}
+
+static bool examine(Check *check, Paper *paper, Error *error) {
+  char *source = text_file_read(paper->path, MOST_SOURCE_BYTES, error);
+  if (!source) {
+    paper->grade.flaw = FLAW_UNREADABLE;
+    TEXT_SET(paper->grade.problem, "%s", error->message);
+    return check->count > 1 && error->status == STATUS_BAD_INPUT;
+  }
+  check->order.with_ladder = check->ladder.count == 0;
+  bool ok = examiner_submit(check->examiner, source, &check->order, error) &&
+            examiner_grade(check->examiner, &paper->grade, error);
+  free(source);
+  if (ok) take_from_desk(check, paper);
+  // The next must have the GPU to itself.
+  if (ok && examiner_is_spent(check->examiner)) examiner_dismiss(check->examiner, true);
+  return ok;
+}
+
+// A class's files often share one name, so each picture has its row's number too.
+static bool save_picture(const Check *check, const Paper *paper, int index, Error *error) {
+  const char *diff = check->options->values[OPTION_DIFF];
+  const CasePicture *picture = paper->pattern.states ? &paper->pattern : &paper->smallest;
+  if (!diff || !picture->states) return true;
+  if (text_ends_with(diff, ".png")) return picture_write(picture, diff, error);
+  char name[NAME_MAX - 32];
+  TEXT_SET(name, "%03d-%.100s.png", index + 1, path_name(paper->path));
+  Path path;
+  return path_join(&path, diff, name, error) && picture_write(picture, path.text, error);
+}
+
+static bool check_file(Check *check, int index, Error *error) {
+  Paper paper = {path_at(check, index), .demo = check->demo};
+  if (!examine(check, &paper, error)) return false;
+  check->failed += paper.grade.flaw != FLAW_NONE;
+  if (check->options->values[OPTION_JSON]) {
+    check->files = document_append(check->files, paper_describe(&paper, &check->ladder));
+  } else if (check->count > 1) {
+    paper_print_row(&paper, &check->ladder, name_width(check));
+    (void)fflush(stdout); // To be seen at once; the stream is asked at the end.
+  } else {
+    print_messages(paper.path, &paper.grade.messages);
+    paper_print(&paper);
+    ladder_print(&check->ladder, &paper.timing, &check->device);
+  }
+  return save_picture(check, &paper, index, error);
+}
+
+static bool print_document(Check *check, Error *error) {
+  const Options *options = check->options;
+  bool has_device = check->device.name[0];
+  json_t *document = document_merge(
+      document_create(),
+      json_pack("{so s{ss ss} so sb sO so}", "command",
+                describe_command(options->argument_count, options->arguments), "settings", "demo",
+                check->demo->name, "precision", precision_name(check->order.precision), "device",
+                has_device ? describe_device(&check->device) : json_null(), "passed",
+                has_device && check->failed == 0, "files", check->files, "ladder",
+                ladder_describe(&check->ladder)));
+  bool ok = document_print(document, error);
+  json_decref(document);
+  return ok;
+}
+
+static bool conclude(Check *check, Error *error) {
+  if (check->options->values[OPTION_JSON]) {
+    if (!print_document(check, error)) return false;
+  } else if (check->count > 1 && !check->why_no_gpu.status) {
+    ladder_print(&check->ladder, NULL, &check->device);
+    printf("\n%d of %d files passed, in %s\n", check->count - check->failed, check->count,
+           precision_name(check->order.precision));
+  }
+  if (check->why_no_gpu.status)
+    return FAIL(error, STATUS_FAILURE,
+                "nothing ran, as there is no GPU: %s. --device emulate checks it on the CPU",
+                check->why_no_gpu.message);
+  return check->failed == 0 || FAIL(error, STATUS_DIFFERENT, "%s", "");
+}
+
+bool command_check(const Options *options, Error *error) {
+  Check check = {options, .files = json_array()};
+  DeviceChoice choice;
+  bool ok = read_request(&check, &choice, error) &&
+            (check.examiner = examiner_create(THIS_PROGRAM, choice, error));
+  for (int i = 0; ok && i < check.count; i++)
+    ok = check_file(&check, i, error);
+  ok = ok && conclude(&check, error);
+  examiner_destroy(check.examiner);
+  json_decref(check.files);
+  return ok;
+}

@@ -1,0 +1,45 @@
+// What `check` says to scripts.
+#include "cli/mine/paper.h"
+#include "measure/report.h"
+
+static json_t *describe_messages(const Messages *messages) {
+  json_t *list = json_array();
+  for (const Message *m = messages->items; m < messages->items + messages->count; m++)
+    list = document_append(
+        list, json_pack("{so ss so}", "line", m->line ? json_integer(m->line) : json_null(), "kind",
+                        m->is_error ? "error" : "warning", "text", document_text(m->text)));
+  return list;
+}
+
+static json_t *describe_case(const CaseResult *result) {
+  json_t *cell = result->wrong ? json_pack("{si si so so}", "x", result->x, "y", result->y,
+                                           "result", document_number(result->got), "reference",
+                                           document_number(result->expected))
+                               : json_null();
+  return json_pack("{so so so* sI so}", "size", document_extent(result->launch.size), "block",
+                   document_extent(result->launch.block), "inner",
+                   result->inner ? json_integer(result->inner) : NULL, "cells_wrong",
+                   (json_int_t)result->wrong, "first_wrong_cell", cell);
+}
+
+json_t *paper_describe(const Paper *paper, const Ladder *ladder) {
+  const Grade *grade = &paper->grade;
+  double speed = speed_over_naive(&paper->timing, ladder);
+  bool timed = paper_passed(paper) && paper->timing.outcome != OUTCOME_WAITING;
+  return json_pack("{so sb sb so so so so si si so so so}", "file", document_text(paper->path),
+                   "passed", paper_passed(paper), "ran", grade->cases > 0, "cause",
+                   document_text(grade->flaw ? flaw_name(grade->flaw) : NULL), "problem",
+                   document_text(grade->flaw ? grade->problem : NULL), "hint",
+                   document_text(grade->hint), "messages", describe_messages(&grade->messages),
+                   "cases", grade->cases, "cases_failed", grade->failed, "smallest_failing_case",
+                   grade->has_case ? describe_case(&grade->smallest) : json_null(), "timing",
+                   timed ? describe_result(&paper->timing) : json_null(), "speed_over_naive",
+                   timed && speed > 0 ? json_real(speed) : json_null());
+}
+
+json_t *ladder_describe(const Ladder *ladder) {
+  json_t *list = json_array();
+  for (int i = 0; i < ladder->count; i++)
+    list = document_append(list, describe_result(&ladder->rungs[i]));
+  return list;
+}

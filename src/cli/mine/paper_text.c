@@ -1,0 +1,84 @@
+// What `check` says to people.
+#include "base/text.h"
+#include "cli/mine/paper.h"
+
+double speed_over_naive(const Result *result, const Ladder *ladder) {
+  bool known = ladder->count > 0 && !ladder->emulated && result_is_timed(ladder->rungs) &&
+               result_is_timed(result);
+  return known ? ladder->rungs->seconds / result->seconds : 0;
+}
+
+static void print_failure(const Paper *paper) {
+  const Grade *grade = &paper->grade;
+  const CaseResult *smallest = &grade->smallest;
+  printf("FAILED %s: %s\n", paper->path, grade->problem);
+  if (grade->hint) printf("Hint: %s\n", grade->hint);
+  if (!grade->has_case) return;
+  if (grade->flaw >= FLAW_FAULT)
+    printf("\nThat ended the trial, in case %d: %s\n", grade->cases,
+           case_words(paper->demo, smallest).text);
+  else
+    printf("\n%d of %d cases failed. The smallest: %s\n", grade->failed, grade->cases,
+           case_words(paper->demo, smallest).text);
+  if (!paper->smallest.states) return;
+  picture_print(&paper->smallest);
+  if (paper->pattern.states) {
+    printf("\nThe pattern shows better with %s:\n", case_words(paper->demo, &grade->pattern).text);
+    picture_print(&paper->pattern);
+  }
+  printf("\n. right   X wrong   _ not written   N NaN or infinite   Gaps lie between blocks.\n");
+}
+
+void paper_print(const Paper *paper) {
+  if (paper->grade.flaw)
+    print_failure(paper);
+  else if (paper->ran)
+    printf("PASSED %s: right in all %d cases, in %s\n", paper->path, paper->grade.cases,
+           precision_name(paper->grade.precision));
+  else
+    printf("NOT RUN %s: it compiles\n", paper->path);
+}
+
+void paper_print_row(const Paper *paper, const Ladder *ladder, int name_width) {
+  const Grade *grade = &paper->grade;
+  printf("%-7s %-*s  ", grade->flaw ? "FAILED" : (paper->ran ? "PASSED" : "NOT RUN"), name_width,
+         paper->path);
+  char words[800] = "it compiles";
+  if (grade->flaw)
+    grade_account(paper->demo, grade, words, sizeof words);
+  else if (speed_over_naive(&paper->timing, ladder) > 0)
+    TEXT_SET(words, "%s, %.2f times naive's speed", format_duration(paper->timing.seconds).text,
+             speed_over_naive(&paper->timing, ladder));
+  else if (paper->ran && !result_is_timed(&paper->timing))
+    TEXT_SET(words, "not timed: %s", paper->timing.reason);
+  else if (paper->ran)
+    TEXT_SET(words, "%s%s", format_duration(paper->timing.seconds).text,
+             ladder->emulated ? ", emulated" : "");
+  printf("%s\n", words);
+}
+
+static void print_rung(const Result *result, const Ladder *ladder) {
+  printf("%-8s %-7s ", result->variant,
+         result->block.width ? format_extent(result->block).text : "-");
+  if (!result_is_timed(result)) {
+    printf("not timed: %s\n", result->reason);
+    return;
+  }
+  printf("%11.1f %6.1f%% %9s", 1e6 * result->seconds, 100 * result->spread,
+         format_figure(result->rates.cells / 1e9).text);
+  if (speed_over_naive(result, ladder) > 0) printf(" %9.2f", speed_over_naive(result, ladder));
+  if (result->occupancy > 0)
+    printf("  %d registers, %.0f%% occupancy", result->kernel.registers, 100 * result->occupancy);
+  printf("\n");
+}
+
+void ladder_print(const Ladder *ladder, const Result *own, const DeviceFacts *device) {
+  if (ladder->count == 0) return;
+  printf("\nAt %s on %s:\n%-8s %-7s %11s %7s %9s%s\n", format_extent(ladder->rungs->size).text,
+         device->name, "variant", "block", "us per step", "spread", "GCell/s",
+         ladder->emulated ? "" : "  vs naive");
+  if (own) print_rung(own, ladder);
+  for (int i = 0; i < ladder->count; i++)
+    print_rung(&ladder->rungs[i], ladder);
+  if (ladder->emulated) printf("These times are emulated, and say nothing about a GPU's.\n");
+}

@@ -1,0 +1,69 @@
+// A user's kernel as a variant, and what a demo says of the kernels that users may write for it.
+#pragma once
+
+#include "demos/settings.h"
+#include "demos/statement.h"
+#include "device/code.h"
+
+#define OWN_VARIANT "mine"
+
+enum { MAX_ARGUMENTS = 12 };
+
+typedef struct Arguments {
+  Precision precision;
+  int count;
+  union {
+    const void *pointer;
+    int integer;
+    float f32;
+    double f64;
+  } values[MAX_ARGUMENTS];
+} Arguments;
+
+void pass_buffer(Arguments *arguments, const void *buffer);
+void pass_int(Arguments *arguments, int value);
+void pass_real(Arguments *arguments, double value);
+// The output, then buffers in[first] to in[last], the width and the height.
+void pass_fields(Arguments *arguments, const Launch *launch, int first, int last);
+
+// The kernel has the demo's name, takes one step, and writes buffer 0 alone. Users' files depend on
+// its parameters, which therefore never change.
+struct Exercise {
+  const char *output; // The first parameter's name.
+  const char *parameters;
+  void (*pass)(Arguments *arguments, const Launch *launch);
+  StepCheck *check;               // Optional.
+  void (*vary)(Problem *problem); // Makes its parameters as awkward as its size. Optional.
+};
+
+// The file compiled in one precision.
+typedef struct OwnBuild {
+  const Exercise *exercise;
+  Precision precision;
+  KernelglassStatement statement;
+  Code *code;
+  bool wrong;    // By its trial.
+  Error refusal; // Why there is no code.
+} OwnBuild;
+
+typedef struct OwnKernel {
+  Variant variant;
+  Kernel kernel;
+  char file[1024], stem[48]; // The path as it was given, and the name without its ending.
+  int number;                // Counts the versions that a window has loaded, from 1.
+
+  OwnBuild builds[PRECISION_COUNT];
+  struct OwnKernel *earlier;
+} OwnKernel;
+
+// It has no code yet.
+OwnKernel *own_kernel_create(const Demo *demo, const char *file, Error *error);
+void own_kernel_add(OwnKernel *own, Precision precision, const KernelglassStatement *statement,
+                    Code *code);
+void own_kernel_unload(OwnKernel *own);  // What still points at it may, but cannot run it.
+void own_kernel_destroy(OwnKernel *own); // With the earlier ones. Accepts NULL.
+
+// The code that these settings would run there; else STATUS_BAD_INPUT.
+Code *own_kernel_code(const Settings *settings, DeviceKind device, Error *error);
+bool runs_wrong_kernel(const Settings *settings);
+bool exercise_exists(const Demo *demo, Error *error);

@@ -1,0 +1,112 @@
+#include "mine/cases.h"
+
+#include "base/random.h"
+
+// Square blocks and fields go first: a fault ends the trial, and what had passed by then tells why.
+static const Extent plane_blocks[] = {{16, 16}, {32, 8},   {7, 5},  {32, 32}, {1, 1},
+                                      {4, 4},   {1024, 1}, {1, 64}, {3, 100}};
+static const Extent line_blocks[] = {{256, 1}, {32, 1}, {7, 1}, {1024, 1}, {1, 1}, {100, 1}};
+enum { QUICK_BLOCKS = 4 };
+
+typedef struct List {
+  const Settings *settings;
+  double most_cells, most_operations; // So that the reference, and the emulator, stay quick.
+  Case *cases;
+  int count;
+} List;
+
+Settings settings_for_case(const Settings *settings, Case launch) {
+  Settings changed = *settings;
+  changed.problem.size = launch.size;
+  changed.block = launch.block;
+  if (settings->demo->exercise->vary) settings->demo->exercise->vary(&changed.problem);
+  return changed;
+}
+
+static bool is_cheap(const List *list, Case launch) {
+  Settings settings = settings_for_case(list->settings, launch);
+  Work work = work_of(&settings, 1);
+  return work.cells <= list->most_cells && work.cells * work.operations <= list->most_operations;
+}
+
+static void add(List *list, Case launch, int width, int height) {
+  const Demo *demo = list->settings->demo;
+  launch.size = (Extent){max_int(width, demo->least_side),
+                         demo->is_line ? 1 : max_int(height, demo->least_side)};
+  for (const Case *other = list->cases; other < list->cases + list->count; other++)
+    if (extent_equal(other->size, launch.size) && extent_equal(other->block, launch.block)) return;
+  if (list->count < MOST_CASES && is_cheap(list, launch)) list->cases[list->count++] = launch;
+}
+
+static void add_small(List *list, Case launch, uint64_t seed) {
+  int w = launch.tile.width, h = launch.tile.height, side = max_int(w, h);
+  add(list, launch, 5, 5);
+  add(list, launch, side + 3, side + 3);
+  add(list, launch, w, h);
+  add(list, launch, 3 * w, 2 * h);
+  add(list, launch, w, 2 * h);
+  add(list, launch, 2 * w + 3, h + 2);
+  add(list, launch, w - 1, 2 * h + 1);
+  add(list, launch, 1, 1);
+  add(list, launch, 3, 7);
+  add(list, launch, 37, 23);
+  for (uint64_t i = 0; i < 2; i++)
+    add(list, launch, 1 + (int)(random_share(seed, 2 * i) * (3 * w + 40)),
+        1 + (int)(random_share(seed, 2 * i + 1) * (3 * h + 40)));
+}
+
+// Races need many warps at once. One field is whole tiles, and the other is not.
+static void add_large(List *list, Case launch) {
+  int w = launch.tile.width, h = launch.tile.height;
+  bool is_line = list->settings->demo->is_line;
+  for (int side = is_line ? 1 << 20 : 1024; side >= 16; side /= 2) {
+    Case whole = {{max_int(side / w, 1) * w, is_line ? 1 : max_int(side / h, 1) * h},
+                  launch.block,
+                  launch.tile};
+    if (!is_cheap(list, whole)) continue;
+    add(list, launch, whole.size.width, whole.size.height);
+    add(list, launch, side - 3, side / 2 + 5);
+    return;
+  }
+}
+
+int list_cases(const Settings *settings, DeviceKind device, bool thorough, Case cases[MOST_CASES]) {
+  bool on_gpu = device == DEVICE_CUDA, is_line = settings->demo->is_line;
+  List list = {settings, 1 << 14, on_gpu ? 2e7 : 6e6, cases, 0};
+  if (thorough) list.most_operations *= on_gpu ? 10 : 2;
+  if (on_gpu) list.most_cells = thorough ? MOST_CASE_CELLS : 1 << 16;
+  const KernelglassStatement *stated =
+      &settings->variant->own->builds[settings->problem.precision].statement;
+  const Extent *blocks = is_line ? line_blocks : plane_blocks;
+  int count = is_line ? COUNT_OF(line_blocks) : COUNT_OF(plane_blocks);
+  for (int i = 0; i < (thorough ? count : QUICK_BLOCKS); i++) {
+    Extent block = block_for(settings->variant, blocks[i]);
+    Case launch = {.block = block,
+                   .tile = {block.width * stated->each_x, block.height * stated->each_y}};
+    add_small(&list, launch, (uint64_t)i);
+    if (i == 1 || i == 3) add_large(&list, launch);
+  }
+  return list.count;
+}
+
+// A wrong result is a wrong result: among those, only the size counts.
+static Flaw gravity(const CaseResult *result) {
+  return result->flaw > FLAW_NONE && result->flaw < FLAW_CHANGES_INPUT ? FLAW_WRONG_VALUES
+                                                                       : result->flaw;
+}
+
+static bool shows_pattern(const CaseResult *result) {
+  Extent size = result->launch.size, tile = result->launch.tile;
+  return result->wrong > 0 && (size_t)result->wrong < extent_area(size) && tile.width > 3 &&
+         size.width > tile.width &&
+         (size.height == 1 || (tile.height > 3 && size.height > tile.height));
+}
+
+bool case_is_better(Showing showing, const CaseResult *result, const CaseResult *best) {
+  if (result->flaw == FLAW_NONE || (showing == SHOW_PATTERN && !shows_pattern(result)))
+    return false;
+  if (!best) return true;
+  if (showing == SHOW_SMALLEST && gravity(result) != gravity(best))
+    return gravity(result) > gravity(best);
+  return extent_area(result->launch.size) < extent_area(best->launch.size);
+}

@@ -1,0 +1,55 @@
+// The launches that a user's kernel is tried on, and what came of each.
+#pragma once
+
+#include "demos/own_kernel.h"
+
+enum { MOST_CASES = 128, MOST_CASE_CELLS = 1100000 };
+
+typedef struct Case {
+  Extent size, block;
+  Extent tile; // The cells that one block covers.
+} Case;
+
+// From the mildest to the gravest. Those from FLAW_CHANGES_INPUT on are never run outside a trial.
+typedef enum Flaw {
+  FLAW_NONE,
+  FLAW_WRONG_VALUES,
+  FLAW_NOT_FINITE,
+  FLAW_UNWRITTEN,
+  FLAW_WRITES_NOTHING,
+  FLAW_CHANGES_INPUT,
+  FLAW_OUT_OF_BOUNDS,
+  FLAW_CANNOT_LAUNCH,
+  FLAW_FAULT,
+  FLAW_ENDLESS,
+  FLAW_SIGNATURE,
+  FLAW_SYNTAX,
+  FLAW_UNREADABLE,
+} Flaw;
+
+typedef struct CaseResult {
+  Case launch;
+  int inner; // The width of an input that has its own, as in a matrix product; else 0.
+  Flaw flaw;
+  int buffer;       // That was overrun or changed,
+  int64_t position; // and the first such index into it.
+
+  int64_t wrong, unwritten, not_finite;          // Cells. The first includes the others.
+  bool in_whole_tile, inside_tile, inside_field; // Some wrong cell lies there, off the border.
+  bool unsteady, transposed;
+  int x, y; // The first wrong cell of the output.
+  double got, expected;
+} CaseResult;
+
+// A quick list serves a window's reload. Returns the count.
+int list_cases(const Settings *settings, DeviceKind device, bool thorough, Case cases[MOST_CASES]);
+Settings settings_for_case(const Settings *settings, Case launch);
+
+// The failing cases that are shown: the smallest of those with the gravest flaw, and the smallest
+// with right and wrong cells in several tiles.
+typedef enum Showing { SHOW_SMALLEST, SHOW_PATTERN, SHOWINGS } Showing;
+bool case_is_better(Showing showing, const CaseResult *result, const CaseResult *best); // Or NULL.
+
+static inline bool case_is_whole(Case launch) {
+  return launch.size.width % launch.tile.width == 0 && launch.size.height % launch.tile.height == 0;
+}

@@ -1,0 +1,62 @@
+// The memory that an examiner's process shares with the program. It holds no pointers.
+#pragma once
+
+#include <stdatomic.h>
+
+#include "measure/result.h"
+#include "mine/cases.h"
+#include "mine/compiler.h"
+#include "sim/choose_device.h"
+
+enum { MOST_TIMED = 4 };
+
+typedef struct Order {
+  int demo;
+  Precision precision;
+  bool both_precisions; // The grade is still of the first.
+  bool thorough;
+  double patience; // For one launch.
+  bool timed, with_ladder;
+  Extent size, block; // To time at; 0 for the usual ones.
+} Order;
+
+typedef enum Task {
+  TASK_START,
+  TASK_COMPILE,
+  TASK_JUDGE,
+  TASK_LAUNCH,
+  TASK_TIME,
+  TASK_DONE,
+} Task;
+
+// What became of the file in one precision.
+typedef struct Sheet {
+  Compiled compiled;
+  KernelFacts kernel;
+  CaseResult results[MOST_CASES]; // The one behind the last is under way.
+  int count;
+  uint8_t states[SHOWINGS][MOST_CASE_CELLS]; // Of the cases that are shown.
+  Error stop;                                // Why the trial ended early, or could launch nothing.
+} Sheet;
+
+typedef struct Desk {
+  DeviceChoice choice;
+  Order order;
+  char source[MOST_SOURCE_BYTES + 1];
+
+  _Atomic Task task;
+  _Atomic double task_began;
+  Error failure; // Of the machine or its tools, not of the file.
+  bool spent;    // The process ends after this order.
+  DeviceFacts device;
+  Error why_no_gpu; // Set if nothing can run, and the file is only compiled.
+  Precision trying;
+  Sheet sheets[PRECISION_COUNT];
+  Result timings[MOST_TIMED]; // The user's first.
+  int timing_count;
+  Error timing_stop;
+  bool timing_overdue;
+} Desk;
+
+// The examiner's whole life, on the desk that this file descriptor holds.
+Status examiner_serve(int file);

@@ -1,0 +1,277 @@
+#include "mine/examiner.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/os.h"
+#include "base/process.h"
+#include "base/text.h"
+
+#include "kernels/emulation/host_code.h"
+
+// For all but a launch. Only a hung driver or compiler comes near it.
+#define OTHER_PATIENCE_SECONDS 120.0
+#define DYING_SECONDS 10.0
+#define POLL_SECONDS 2e-3
+enum { MOST_DYING = 16 };
+
+struct Examiner {
+  const char *program;
+  DeviceChoice choice;
+  Process process; // With id 0 if there is none.
+  Desk *desk;
+  pid_t dying[MOST_DYING]; // A GPU takes a while to let go of a process, and a frame cannot wait.
+  Error death;             // Why the process ended in the middle of the order.
+  bool overdue;
+};
+
+Examiner *examiner_create(const char *program, DeviceChoice choice, Error *error) {
+  Examiner *examiner = allocate_zeroed(1, sizeof *examiner, error);
+  if (examiner) *examiner = (Examiner){program, choice, .process = {.input = -1, .log = -1}};
+  return examiner;
+}
+
+// Returns whether any is left.
+static bool bury(Examiner *examiner) {
+  bool left = false;
+  for (pid_t *id = examiner->dying; id < examiner->dying + MOST_DYING; id++) {
+    if (*id && waitpid(*id, NULL, WNOHANG) != 0) *id = 0;
+    left |= *id != 0;
+  }
+  return left;
+}
+
+// Its compiler goes with it, as one of its group.
+void examiner_dismiss(Examiner *examiner, bool wait) {
+  Process *process = &examiner->process;
+  if (process->id > 0) kill(-process->id, SIGKILL);
+  for (pid_t *id = examiner->dying; process->id && id < examiner->dying + MOST_DYING; id++) {
+    if (*id) continue;
+    *id = process->id;
+    process->id = 0;
+  }
+  process_release(process);
+  double deadline = clock_seconds() + DYING_SECONDS;
+  while (bury(examiner) && wait && clock_seconds() < deadline)
+    sleep_seconds(POLL_SECONDS);
+}
+
+void examiner_move(Examiner *examiner, DeviceChoice choice) {
+  examiner_dismiss(examiner, false);
+  examiner->choice = choice;
+}
+
+bool examiner_is_spent(const Examiner *examiner) {
+  return examiner->process.id == 0 || examiner->desk->spent;
+}
+
+static void release_desk(Examiner *examiner) {
+  if (examiner->desk) munmap(examiner->desk, sizeof *examiner->desk);
+  examiner->desk = NULL;
+}
+
+void examiner_destroy(Examiner *examiner) {
+  if (!examiner) return;
+  examiner_dismiss(examiner, false);
+  release_desk(examiner);
+  free(examiner);
+}
+
+// Each process has a desk of its own, since one that is dying may still write.
+static bool start(Examiner *examiner, Error *error) {
+  examiner_dismiss(examiner, false);
+  release_desk(examiner);
+  int file = memfd_create("desk", 0);
+  void *desk = file >= 0 && ftruncate(file, sizeof(Desk)) == 0
+                   ? mmap(NULL, sizeof(Desk), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                   : MAP_FAILED;
+  bool ok = desk != MAP_FAILED ||
+            FAIL(error, STATUS_FAILURE, "cannot share memory with a trial: %s", strerror(errno));
+  if (ok) {
+    examiner->desk = desk;
+    examiner->desk->choice = examiner->choice;
+    examiner->desk->task = TASK_DONE;
+    char number[16];
+    TEXT_SET(number, "%d", file);
+    const char *arguments[] = {examiner->program, EXAMINER_ARGUMENT, number, NULL};
+    ok = process_start(&examiner->process, arguments, error);
+  }
+  if (file >= 0) close(file);
+  return ok;
+}
+
+static bool has_ended(Examiner *examiner, int *status) {
+  if (waitpid(examiner->process.id, status, WNOHANG) != examiner->process.id) return false;
+  examiner->process.id = 0;
+  return true;
+}
+
+bool examiner_stand_by(Examiner *examiner, Error *error) {
+  int status;
+  bool ready = !examiner_is_spent(examiner) && examiner->desk->task == TASK_DONE &&
+               !has_ended(examiner, &status);
+  return ready || start(examiner, error);
+}
+
+bool examiner_submit(Examiner *examiner, const char *source, const Order *order, Error *error) {
+  if (strlen(source) > MOST_SOURCE_BYTES)
+    return FAIL(error, STATUS_BAD_INPUT, "a kernel's file is at most %s",
+                format_bytes(MOST_SOURCE_BYTES).text);
+  if (!examiner_stand_by(examiner, error)) return false;
+  Desk *desk = examiner->desk;
+  desk->order = *order;
+  memcpy(desk->source, source, strlen(source) + 1);
+  for (Sheet *sheet = desk->sheets; sheet < desk->sheets + PRECISION_COUNT; sheet++) {
+    sheet->compiled.outcome = NOT_COMPILED;
+    sheet->compiled.messages.count = sheet->count = 0;
+    sheet->stop.status = STATUS_OK;
+    memset(sheet->results, 0, sizeof sheet->results);
+  }
+  desk->timing_count = 0;
+  desk->timing_stop.status = examiner->death.status = STATUS_OK;
+  examiner->overdue = false;
+  desk->trying = order->precision;
+  desk->task_began = clock_seconds();
+  desk->task = TASK_START;
+  return process_feed(&examiner->process, "!", 1, 1, error);
+}
+
+bool examiner_is_done(Examiner *examiner) {
+  bury(examiner);
+  Desk *desk = examiner->desk;
+  if (examiner->death.status || desk->task == TASK_DONE) return true;
+  int status;
+  if (has_ended(examiner, &status)) {
+    if (desk->task != TASK_DONE) explain_kernel_death(status, &examiner->death);
+    return true;
+  }
+  // In this order, a task that has just begun is never given the time of the one before.
+  double now = clock_seconds();
+  Task task = desk->task;
+  double patience = task == TASK_LAUNCH ? desk->order.patience : OTHER_PATIENCE_SECONDS;
+  if (task == TASK_DONE || now - desk->task_began <= patience) return task == TASK_DONE;
+  examiner->overdue = true;
+  if (task == TASK_LAUNCH || task == TASK_TIME)
+    error_set(&examiner->death, STATUS_FAILURE, ENDLESS_KERNEL_WORDS, patience);
+  else
+    error_set(&examiner->death, STATUS_FAILURE, "it took more than %g s", patience);
+  examiner_dismiss(examiner, false);
+  return true;
+}
+
+const Desk *examiner_desk(const Examiner *examiner) {
+  return examiner->desk;
+}
+
+static void refuse(Grade *grade, Flaw flaw, const char *when, const char *cause) {
+  grade->flaw = flaw;
+  TEXT_SET(grade->problem, "%s%.*s", when, (int)strcspn(cause, ";"), cause);
+}
+
+static void grade_timing(const Examiner *examiner, Grade *grade) {
+  const Desk *desk = examiner->desk;
+  const char *when = "at the size that is timed, ";
+  if (examiner->death.status)
+    refuse(grade, examiner->overdue ? FLAW_ENDLESS : FLAW_FAULT, when, examiner->death.message);
+  else if (desk->timing_stop.status == STATUS_FAILURE)
+    refuse(grade, desk->timing_overdue ? FLAW_ENDLESS : FLAW_FAULT, when,
+           desk->timing_stop.message);
+  else if (desk->timing_count > 0 && desk->timings->outcome == OUTCOME_WRONG)
+    refuse(grade, FLAW_WRONG_VALUES, "at the size that is timed, it is ", desk->timings->reason);
+}
+
+static void grade_sheet(const Examiner *examiner, Precision precision, Grade *grade) {
+  const Desk *desk = examiner->desk;
+  const Sheet *sheet = &desk->sheets[precision];
+  bool died = examiner->death.status && desk->trying == precision;
+  *grade = (Grade){.precision = precision};
+  if (died && desk->task == TASK_COMPILE) {
+    refuse(grade, FLAW_SYNTAX, "the compiler gave up on it: ", examiner->death.message);
+    return;
+  }
+  grade_compilation(&sheet->compiled, grade);
+  if (sheet->compiled.outcome != COMPILED || desk->why_no_gpu.status) return;
+  if (sheet->stop.status == STATUS_BAD_INPUT && sheet->count == 0 && !died) {
+    refuse(grade, FLAW_CANNOT_LAUNCH, "it cannot be launched: ", sheet->stop.message);
+    return;
+  }
+  died &= desk->task != TASK_TIME;
+  CaseResult results[MOST_CASES];
+  int count = clamp_int(sheet->count, 0, MOST_CASES);
+  memcpy(results, sheet->results, sizeof results);
+  char fault[sizeof sheet->stop.message];
+  const char *cause = died ? examiner->death.message : sheet->stop.message;
+  TEXT_SET(fault, "%.*s", (int)strcspn(cause, ";"), cause);
+  if (died || sheet->stop.status == STATUS_FAILURE) {
+    Flaw flaw = died && examiner->overdue ? FLAW_ENDLESS : FLAW_FAULT;
+    if (count == MOST_CASES || results[count].launch.tile.width == 0) { // Between two cases.
+      refuse(grade, flaw, "", fault);
+      return;
+    }
+    results[count++].flaw = flaw;
+  }
+  grade_cases(demo_at(desk->order.demo), results, count, fault, grade);
+  if (grade->flaw == FLAW_NONE && desk->order.timed) grade_timing(examiner, grade);
+}
+
+bool examiner_grade(Examiner *examiner, Grade *grade, Error *error) {
+  while (!examiner_is_done(examiner)) {
+    if (interrupt_pending()) return FAIL(error, STATUS_FAILURE, "interrupted");
+    sleep_seconds(POLL_SECONDS);
+  }
+  const Desk *desk = examiner->desk;
+  if (desk->failure.status) return FAIL(error, desk->failure.status, "%s", desk->failure.message);
+  if (examiner->death.status && desk->task == TASK_START)
+    return FAIL(error, STATUS_FAILURE, "the trial of your kernel did not start: %s",
+                examiner->death.message);
+  if (desk->timing_stop.status == STATUS_BAD_INPUT)
+    return FAIL(error, STATUS_BAD_INPUT, "cannot time it: %s", desk->timing_stop.message);
+  grade_sheet(examiner, desk->order.precision, grade);
+
+  return true;
+}
+
+static bool load_build(const Examiner *examiner, OwnKernel *own, Precision precision,
+                       Device *device, double patience, Error *error) {
+  const Compiled *compiled = &examiner->desk->sheets[precision].compiled;
+  if (compiled->outcome == NOT_COMPILED) return true;
+  Grade grade;
+  grade_sheet(examiner, precision, &grade);
+  if (!grade_is_harmless(&grade)) {
+    error_set(&own->builds[precision].refusal, STATUS_BAD_INPUT, "your kernel fails in %s: %s",
+              precision_name(precision), grade.problem);
+    return true;
+  }
+  Code *code = device->facts.kind == DEVICE_CUDA
+                   ? cuda_code_load(device, compiled->image, compiled->symbol, error)
+                   : host_code_load(compiled->image, compiled->image_bytes, error);
+  if (code && device->facts.kind != DEVICE_CUDA)
+    code = code_kept_apart(code, precision_bytes(precision), patience, error);
+  if (!code) return false;
+  own_kernel_add(own, precision, &compiled->statement, code);
+  own->builds[precision].wrong = grade.flaw != FLAW_NONE;
+  return true;
+}
+
+OwnKernel *examiner_load(const Examiner *examiner, const char *file, Device *device,
+                         double patience, Error *error) {
+  const Desk *desk = examiner->desk;
+  if (desk->device.kind != device->facts.kind) {
+    error_set(error, STATUS_BAD_INPUT, "your kernel was tried on another device than %s",
+              device->facts.name);
+    return NULL;
+  }
+  device_limit_waits(device, patience);
+  OwnKernel *own = own_kernel_create(demo_at(desk->order.demo), file, error);
+  bool ok = own;
+  for (Precision precision = 0; ok && precision < PRECISION_COUNT; precision++)
+    ok = load_build(examiner, own, precision, device, patience, error);
+  if (ok) return own;
+  own_kernel_destroy(own);
+  return NULL;
+}

@@ -1,0 +1,165 @@
+#include "mine/hint.h"
+
+typedef struct Results {
+  const CaseResult *first, *end;
+} Results;
+
+typedef bool Trait(const CaseResult *result);
+
+static bool failed(const CaseResult *result) {
+  return result->flaw != FLAW_NONE;
+}
+
+static bool some(Results results, bool failing, Trait *trait) {
+  for (const CaseResult *result = results.first; result < results.end; result++)
+    if (failed(result) == failing && trait(result)) return true;
+  return false;
+}
+
+static bool some_failing(Results results, Trait *trait) {
+  return some(results, true, trait);
+}
+
+static bool some_passing(Results results, Trait *trait) {
+  return some(results, false, trait);
+}
+
+static bool is_whole(const CaseResult *result) {
+  return case_is_whole(result->launch);
+}
+
+static bool is_oblong_and_whole(const CaseResult *result) {
+  return is_whole(result) && result->launch.size.width != result->launch.size.height;
+}
+
+static bool has_square_field(const CaseResult *result) {
+  return result->launch.size.width == result->launch.size.height && result->launch.size.width > 2;
+}
+
+static bool is_all_square(const CaseResult *result) {
+  return has_square_field(result) && result->launch.tile.width == result->launch.tile.height;
+}
+
+static bool has_oblong_field(const CaseResult *result) {
+  return result->launch.size.width != result->launch.size.height;
+}
+
+static bool is_square_over_tiles(const CaseResult *result) {
+  return has_square_field(result) && !is_whole(result) &&
+         result->launch.size.width > result->launch.tile.width;
+}
+
+static bool is_all_square_over_tiles(const CaseResult *result) {
+  return is_all_square(result) && is_square_over_tiles(result);
+}
+
+static bool leaves_cells_to_threads(const CaseResult *result) {
+  return result->unwritten > 0 && is_whole(result) &&
+         !extent_equal(result->launch.tile, result->launch.block);
+}
+
+static bool is_unsteady(const CaseResult *result) {
+  return result->unsteady;
+}
+
+static bool is_transposed(const CaseResult *result) {
+  return result->transposed;
+}
+
+static bool is_wrong_in_whole_tile(const CaseResult *result) {
+  return result->in_whole_tile;
+}
+
+static bool is_wrong_inside_field(const CaseResult *result) {
+  return result->inside_field;
+}
+
+static bool is_wrong_inside_tile(const CaseResult *result) {
+  return result->inside_tile;
+}
+
+static bool has_room_inside_tiles(const CaseResult *result) {
+  Case launch = result->launch;
+  return min_int(launch.tile.width, launch.size.width) > 3 &&
+         min_int(launch.tile.height, launch.size.height) > 3;
+}
+
+static bool has_several_warps(const CaseResult *result) {
+  return extent_area(result->launch.block) > WARP_LANES;
+}
+
+static bool has_one_warp(const CaseResult *result) {
+  return !has_several_warps(result);
+}
+
+static bool has_one_full_warp(const CaseResult *result) {
+  return has_one_warp(result) && extent_area(result->launch.block) > 1;
+}
+
+// Some block shape is right at every size.
+static bool depends_on_block(Results results) {
+  bool spared = false;
+  for (const CaseResult *result = results.first; result < results.end; result++) {
+    int sizes = 0, failures = 0;
+    for (const CaseResult *other = results.first; other < results.end; other++) {
+      if (!extent_equal(other->launch.block, result->launch.block)) continue;
+      sizes++;
+      failures += failed(other);
+    }
+    spared |= sizes > 3 && failures == 0 && extent_area(result->launch.block) > 1;
+  }
+  return spared;
+}
+
+static const char *hint_of_geometry(const Demo *demo, Results results, Flaw flaw) {
+  bool swapped =
+      some_failing(results, has_square_field)
+          ? some_passing(results, is_all_square_over_tiles) && !some_failing(results, is_all_square)
+          : some_passing(results, is_square_over_tiles);
+  swapped &= some_failing(results, has_oblong_field);
+  if (!demo->is_line && some_failing(results, is_transposed))
+    return "the result is the right one turned over: are x and y swapped?";
+  if (!some_failing(results, is_whole) && some_passing(results, is_oblong_and_whole)) {
+    if (flaw >= FLAW_OUT_OF_BOUNDS)
+      return "it fails only when the last blocks hang over the edge: is the guard missing that "
+             "stops threads outside the field?";
+    return some_failing(results, is_wrong_in_whole_tile)
+               ? "it is wrong only when the size is not a multiple of the block: check the guard"
+               : "only the last partial block is wrong: check the guard, and what that block loads";
+  }
+  if (swapped && !demo->is_line)
+    return "it is right only where field and block are square: are x and y, or w and h, swapped?";
+  return NULL;
+}
+
+static const char *hint_of_cells(const Demo *demo, Results results) {
+  if (some_failing(results, leaves_cells_to_threads))
+    return "does each thread write the CELLS_X by CELLS_Y cells that the grid leaves to it?";
+  if (demo_iterates(demo) && some_failing(results, has_room_inside_tiles) &&
+      !some_failing(results, is_wrong_inside_field))
+    return "wrong only at the edges of the field: check the boundary condition";
+  if (demo_iterates(demo) && some_failing(results, has_room_inside_tiles) &&
+      !some_failing(results, is_wrong_inside_tile))
+    return "wrong only at tile borders: is the halo loaded from the right cells?";
+  if (some_failing(results, is_unsteady))
+    return "the result differs from run to run, so threads race: is a barrier, __syncthreads(), "
+           "missing between writing shared memory and reading it?";
+  if (!some_failing(results, has_one_warp) && some_passing(results, has_one_full_warp))
+    return "it is right only while a block is one warp: is a barrier, __syncthreads(), missing?";
+  return NULL;
+}
+
+const char *hint_for(const Demo *demo, const CaseResult *first, int count, Flaw flaw) {
+  Results results = {first, first + count};
+  if (flaw == FLAW_NONE || flaw == FLAW_WRITES_NOTHING || flaw == FLAW_ENDLESS) return NULL;
+  if (flaw == FLAW_CHANGES_INPUT)
+    return "other threads still need the old values, so write only to the first parameter";
+  const char *hint = hint_of_geometry(demo, results, flaw);
+  if (!hint && flaw < FLAW_CHANGES_INPUT) hint = hint_of_cells(demo, results);
+  if (!hint && depends_on_block(results))
+    hint = "it is right with some block shapes only: if it needs one, state BLOCK_X and BLOCK_Y";
+
+  if (!hint && flaw == FLAW_NOT_FINITE)
+    hint = "here the output starts as NaN, and so does the memory round each buffer: is one read?";
+  return hint;
+}

@@ -1,0 +1,122 @@
+// NVIDIA's run-time compiler. It is loaded when first needed, so the program neither builds against
+// it nor needs it to start.
+#include <dlfcn.h>
+#include <stdlib.h>
+
+#include "base/os.h"
+#include "base/text.h"
+#include "mine/compiler.h"
+
+#ifndef TOOLKIT_LIBRARIES
+#define TOOLKIT_LIBRARIES ""
+#endif
+
+enum { TEXT_HAS_ERRORS = 6 };
+
+// The signatures of nvrtc.h. Each returns 0 if all went well.
+typedef struct Nvrtc {
+  int (*version)(int *major, int *minor);
+  int (*create)(void **program, const char *text, const char *name, int header_count,
+                const char *const *headers, const char *const *header_names);
+  int (*destroy)(void **program);
+  int (*want_name)(void *program, const char *name);
+  int (*compile)(void *program, int option_count, const char *const *options);
+  int (*log_size)(void *program, size_t *bytes), (*log)(void *program, char *log);
+  int (*cubin_size)(void *program, size_t *bytes), (*cubin)(void *program, char *cubin);
+  int (*symbol)(void *program, const char *name, const char **symbol);
+  const char *(*explain)(int result);
+} Nvrtc;
+
+// This build's own release first: a newer one's code may be beyond the driver.
+static void *open_file(void) {
+  const char *chosen = getenv("KERNELGLASS_NVRTC");
+  if (chosen && *chosen) return dlopen(chosen, RTLD_LAZY | RTLD_LOCAL);
+  static const char *const folders[] = {"", TOOLKIT_LIBRARIES "/", "/usr/local/cuda/lib64/"};
+  const int releases[] = {cuda_versions().toolkit / 1000, 13, 12};
+  void *file = NULL;
+  for (int i = 0; !file && i < COUNT_OF(releases) * COUNT_OF(folders); i++) {
+    char path[1024];
+    TEXT_SET(path, "%slibnvrtc.so.%d", folders[i % COUNT_OF(folders)],
+             releases[i / COUNT_OF(folders)]);
+    file = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+  }
+  return file;
+}
+
+// The file stays loaded, so only the first call is slow.
+static bool load(Nvrtc *nvrtc, Error *error) {
+  void *file = open_file();
+  return (file && library_function(file, "nvrtcVersion", &nvrtc->version) &&
+          library_function(file, "nvrtcCreateProgram", &nvrtc->create) &&
+          library_function(file, "nvrtcDestroyProgram", &nvrtc->destroy) &&
+          library_function(file, "nvrtcAddNameExpression", &nvrtc->want_name) &&
+          library_function(file, "nvrtcCompileProgram", &nvrtc->compile) &&
+          library_function(file, "nvrtcGetProgramLogSize", &nvrtc->log_size) &&
+          library_function(file, "nvrtcGetProgramLog", &nvrtc->log) &&
+          library_function(file, "nvrtcGetCUBINSize", &nvrtc->cubin_size) &&
+          library_function(file, "nvrtcGetCUBIN", &nvrtc->cubin) &&
+          library_function(file, "nvrtcGetLoweredName", &nvrtc->symbol) &&
+          library_function(file, "nvrtcGetErrorString", &nvrtc->explain)) ||
+         FAIL(error, STATUS_FAILURE,
+              "NVRTC, the CUDA Toolkit's run-time compiler, was not found; install the toolkit, or "
+              "set KERNELGLASS_NVRTC to the path of libnvrtc.so");
+}
+
+static bool succeeded(const Nvrtc *nvrtc, int result, Error *error) {
+  return result == 0 || FAIL(error, STATUS_FAILURE, "NVRTC failed: %s", nvrtc->explain(result));
+}
+
+bool nvrtc_version(int *version, Error *error) {
+  Nvrtc nvrtc;
+  int major, minor;
+  if (!load(&nvrtc, error) || !succeeded(&nvrtc, nvrtc.version(&major, &minor), error))
+    return false;
+  *version = 1000 * major + 10 * minor;
+  return true;
+}
+
+static bool read_log(const Nvrtc *nvrtc, void *program, char log[LOG_BYTES], Error *error) {
+  size_t bytes;
+  if (!succeeded(nvrtc, nvrtc->log_size(program, &bytes), error)) return false;
+  char *whole = allocate_zeroed(bytes + 1, 1, error);
+  bool ok = whole && succeeded(nvrtc, nvrtc->log(program, whole), error);
+  if (ok) text_format(log, LOG_BYTES, "%s", whole);
+  free(whole);
+  return ok;
+}
+
+static bool read_code(const Nvrtc *nvrtc, void *program, const char *name, Compiled *compiled,
+                      Error *error) {
+  const char *symbol;
+  size_t bytes;
+  if (!succeeded(nvrtc, nvrtc->symbol(program, name, &symbol), error) ||
+      !succeeded(nvrtc, nvrtc->cubin_size(program, &bytes), error))
+    return false;
+  TEXT_SET(compiled->symbol, "%s", symbol);
+  compiled->image_bytes = bytes;
+  return bytes > MOST_IMAGE_BYTES ||
+         succeeded(nvrtc, nvrtc->cubin(program, compiled->image), error);
+}
+
+// A cubin, since a driver refuses PTX that is newer than itself.
+bool compile_with_nvrtc(const char *text, CompileTarget target, Compiled *compiled,
+                        char log[LOG_BYTES], Error *error) {
+  Nvrtc nvrtc;
+  void *program;
+  if (!load(&nvrtc, error) ||
+      !succeeded(&nvrtc, nvrtc.create(&program, text, SOURCE_NAME, 0, NULL, NULL), error))
+    return false;
+  char architecture[32];
+  TEXT_SET(architecture, "-arch=sm_%d", target.architecture);
+  const char *options[] = {architecture, "-std=c++17", "-lineinfo", "-no-source-include"};
+  int result = target.bare ? 0 : nvrtc.want_name(program, target.demo->name);
+  if (result == 0) result = nvrtc.compile(program, COUNT_OF(options), options);
+  bool ok = read_log(&nvrtc, program, log, error);
+  if (ok && result == 0)
+    ok = target.bare || read_code(&nvrtc, program, target.demo->name, compiled, error);
+  else if (ok && result != TEXT_HAS_ERRORS)
+    ok = FAIL(error, STATUS_FAILURE, "NVRTC cannot compile for sm_%d: %s: %.200s",
+              target.architecture, nvrtc.explain(result), log);
+  (void)nvrtc.destroy(&program); // It fails only for a program that does not exist.
+  return ok;
+}

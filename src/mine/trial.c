@@ -1,0 +1,219 @@
+#include "mine/trial.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+
+#include "base/random.h"
+#include "measure/verifier.h"
+#include "mine/pattern.h"
+
+// Each is NaN, so a read of it shows in the result. A CPU passes a NaN's bits on, and a write of
+// the same bits would not show. So each buffer's band has its own, and the output starts as the
+// kind that any arithmetic changes.
+enum { GUARD_WORD = 0x7ffc7ff0, UNWRITTEN_F32 = 0x7fa5a5a5, UNWRITTEN_F64 = 0x7ff5a5a5 };
+enum { ALIGNMENT = 256, SWAP_GUARD_CELLS = 1 << 14, FIELDS = 2 };
+
+// All buffers in one allocation, each between two guard bands.
+typedef struct Arena {
+  Settings settings;
+  ElementType type;
+  size_t guard, offsets[MAX_BUFFERS], bytes;
+  char *on_device, *returned;
+  struct Field {
+    char *sent;
+    double *expected, tolerance;
+    char *first_result;
+  } fields[FIELDS];
+} Arena;
+
+// Wide enough for threads that hang over the edge, and in small cases for x and y swapped.
+static size_t guard_cells(const Settings *settings, Case launch) {
+  Extent size = launch.size, tile = launch.tile;
+  Extent cover = {ceil_div(size.width, tile.width) * tile.width,
+                  ceil_div(size.height, tile.height) * tile.height};
+  int row = 0;
+  for (int b = 0; b < settings->demo->buffer_count; b++)
+    row = max_int(row, buffer_size(settings, b).width);
+  size_t below =
+      settings->demo->is_line ? 0 : extent_area((Extent){row, cover.height - size.height + 2});
+  size_t beside = extent_area((Extent){cover.width - size.width + 2, size.height});
+  return (below > beside ? below : beside) + (size_t)tile.width + SWAP_GUARD_CELLS;
+}
+
+static size_t aligned(size_t bytes) {
+  return (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+}
+
+// The demo's first buffer is read as well as written if it iterates, so the output has its own.
+static int slot_count(const Arena *arena) {
+  return arena->settings.demo->buffer_count + demo_iterates(arena->settings.demo);
+}
+
+static int buffer_in(const Arena *arena, int slot) {
+  return slot > 0 ? slot - demo_iterates(arena->settings.demo) : 0;
+}
+
+static size_t slot_bytes(const Arena *arena, int slot) {
+  return buffer_bytes(&arena->settings, buffer_in(arena, slot));
+}
+
+static void fill_words(char *first, size_t bytes, int word) {
+  wmemset((wchar_t *)first, word, bytes / sizeof(wchar_t));
+}
+
+static int unwritten_word(const Arena *arena) {
+  return arena->type == ELEMENT_F32 ? UNWRITTEN_F32 : UNWRITTEN_F64;
+}
+
+static void fill_slot(const Arena *arena, int slot, uint64_t seed, char *sent, double *values) {
+  char *data = sent + arena->offsets[slot];
+  size_t bytes = slot_bytes(arena, slot);
+  fill_words(data - arena->guard, aligned(bytes) + 2 * arena->guard, GUARD_WORD + slot);
+  if (slot == 0) fill_words(data, bytes, unwritten_word(arena));
+  const BufferSpec *spec = &arena->settings.demo->buffers[buffer_in(arena, slot)];
+  for (size_t i = 0; slot > 0 && i < bytes / element_bytes(arena->type); i++) {
+    double share = random_share(seed * MAX_BUFFERS + (uint64_t)slot, i);
+    element_store(data, arena->type, i,
+                  spec->random_low + share * (spec->random_high - spec->random_low));
+    values[i] = element_load(data, arena->type, i);
+  }
+}
+
+static bool make_field(const Arena *arena, uint64_t seed, struct Field *field, Error *error) {
+  const Settings *settings = &arena->settings;
+  const Demo *demo = settings->demo;
+  double *values[MAX_BUFFERS] = {0};
+  field->sent = allocate_zeroed(arena->bytes, 1, error);
+  bool ok = field->sent;
+  for (int b = 0; ok && b < demo->buffer_count; b++)
+    ok =
+        (values[b] = allocate_zeroed(extent_area(buffer_size(settings, b)), sizeof(double), error));
+  for (int slot = 0; ok && slot < slot_count(arena); slot++)
+    fill_slot(arena, slot, seed, field->sent, values[buffer_in(arena, slot)]);
+  ok = ok && demo->reference(&settings->problem, values, typical_step(settings), error);
+  field->expected = values[0];
+  // The inputs reach 1, so a small field whose terms cancel is not held to less than their
+  // rounding.
+  double peak = 1;
+  for (size_t i = 0; ok && i < extent_area(settings->problem.size); i++)
+    if (fabs(values[0][i]) > peak) peak = fabs(values[0][i]);
+  field->tolerance = demo->tolerance[settings->problem.precision] *
+                     (demo->peak ? demo->peak(&settings->problem) : peak);
+  for (int b = 1; b < demo->buffer_count; b++)
+    free(values[b]);
+  return ok;
+}
+
+static bool open_arena(Arena *arena, Device *device, Case launch, Error *error) {
+  arena->type = buffer_type(&arena->settings, 0);
+  arena->guard = aligned(guard_cells(&arena->settings, launch) * element_bytes(arena->type));
+  for (int slot = 0; slot < slot_count(arena); slot++) {
+    arena->offsets[slot] = arena->bytes + arena->guard;
+    arena->bytes += aligned(slot_bytes(arena, slot)) + 2 * arena->guard;
+  }
+  arena->returned = allocate_zeroed(arena->bytes, 1, error);
+  if (arena->returned) arena->on_device = device->ops->allocate(device, arena->bytes, error);
+  return arena->on_device;
+}
+
+static void close_arena(Arena *arena, Device *device) {
+  for (struct Field *field = arena->fields; field < arena->fields + FIELDS; field++) {
+    free(field->sent);
+    free(field->expected);
+    free(field->first_result);
+  }
+  free(arena->returned);
+  device->ops->release(device, arena->on_device);
+}
+
+static bool launch_once(const Trial *trial, Arena *arena, const char *sent, bool backwards,
+                        Error *error) {
+  Device *device = trial->device;
+  Launch launch = launch_of(&arena->settings, typical_step(&arena->settings));
+  launch.backwards = backwards;
+  launch.out[0] = arena->on_device + arena->offsets[0];
+  for (int slot = 1; slot < slot_count(arena); slot++)
+    launch.in[buffer_in(arena, slot)] = arena->on_device + arena->offsets[slot];
+  if (!device->ops->upload(device, arena->on_device, sent, arena->bytes, error)) return false;
+  if (trial->on_launch) trial->on_launch(trial->context, true);
+  bool ok = device_launch(device, &arena->settings.variant->own->kernel, launch, error) &&
+            device_wait(device, error);
+  if (trial->on_launch) trial->on_launch(trial->context, false);
+  return ok &&
+         device->ops->download(device, arena->returned, arena->on_device, arena->bytes, error);
+}
+
+// Between two offsets from a slot's start.
+static bool note_change(const Arena *arena, const char *sent, int slot, ptrdiff_t from,
+                        ptrdiff_t to, Flaw flaw, CaseResult *result) {
+  const char *before = sent + arena->offsets[slot], *after = arena->returned + arena->offsets[slot];
+  if (memcmp(before + from, after + from, (size_t)(to - from)) == 0) return false;
+  while (before[from] == after[from])
+    from++;
+  result->flaw = flaw;
+  result->buffer = slot == 0 ? -1 : buffer_in(arena, slot);
+  result->position = (int64_t)floor((double)from / (double)element_bytes(arena->type));
+  return true;
+}
+
+static bool find_damage(const Arena *arena, const char *sent, CaseResult *result) {
+  ptrdiff_t guard = (ptrdiff_t)arena->guard;
+  for (int slot = 0; slot < slot_count(arena); slot++) {
+    size_t bytes = slot_bytes(arena, slot);
+    if (note_change(arena, sent, slot, (ptrdiff_t)bytes, (ptrdiff_t)aligned(bytes) + guard,
+                    FLAW_OUT_OF_BOUNDS, result) ||
+        note_change(arena, sent, slot, -guard, 0, FLAW_OUT_OF_BOUNDS, result))
+      return true;
+  }
+  for (int slot = 1; slot < slot_count(arena); slot++)
+    if (note_change(arena, sent, slot, 0, (ptrdiff_t)slot_bytes(arena, slot), FLAW_CHANGES_INPUT,
+                    result))
+      return true;
+  return false;
+}
+
+// The first run that fails is the one described. Later ones only show whether it is steady.
+static bool judge(const Arena *arena, struct Field *field, CaseResult *result, uint8_t *states,
+                  Error *error) {
+  Output output = {&arena->settings, arena->returned + arena->offsets[0], field->expected,
+                   field->tolerance, unwritten_word(arena)};
+  CaseResult damage = *result;
+  if (result->flaw == FLAW_NONE) describe_output(&output, result, states);
+  if (result->flaw < FLAW_CHANGES_INPUT && find_damage(arena, field->sent, &damage)) {
+    result->flaw = damage.flaw;
+    result->buffer = damage.buffer;
+    result->position = damage.position;
+  }
+  if (field->first_result) {
+    result->unsteady |= outputs_differ(&output, field->first_result);
+    return true;
+  }
+  field->first_result = allocate_zeroed(slot_bytes(arena, 0), 1, error);
+  if (field->first_result) memcpy(field->first_result, output.values, slot_bytes(arena, 0));
+  return field->first_result;
+}
+
+// Two fields take turns, or what the last run left in shared memory would be the right values.
+bool trial_run(const Trial *trial, const Settings *settings, Case launch, CaseResult *result,
+               uint8_t *states, Error *error) {
+  Arena arena = {.settings = settings_for_case(settings, launch)};
+  *result = (CaseResult){.launch = launch};
+  if (settings->demo->buffer_count > 1 && settings->demo->buffers[1].shape)
+    result->inner = buffer_size(&arena.settings, 1).width;
+  Launch job = launch_of(&arena.settings, 0);
+  Plan plan = settings->variant->own->kernel.plan(&job);
+  if (!check_plan(&trial->device->facts, &plan, &job.own->code->facts, error)) return false;
+  int fields = trial->runs > 2 && slot_count(&arena) > 1 ? FIELDS : 1;
+  bool ok = open_arena(&arena, trial->device, launch, error);
+  for (int i = 0; ok && i < fields; i++)
+    ok = make_field(&arena, extent_area(launch.size) * FIELDS + (size_t)i, &arena.fields[i], error);
+  for (int run = 0; ok && run < trial->runs; run++) {
+    struct Field *field = &arena.fields[run % fields];
+    ok = launch_once(trial, &arena, field->sent, 2 * run >= trial->runs, error) &&
+         judge(&arena, field, result, states, error);
+  }
+  close_arena(&arena, trial->device);
+  return ok;
+}

@@ -1,0 +1,20 @@
+// Runs a user's kernel on one case, on seeded random fields with guard bands round them, and holds
+// the result against the demo's plain reference.
+#pragma once
+
+#include "mine/cases.h"
+
+typedef enum CellState { CELL_RIGHT, CELL_WRONG, CELL_UNWRITTEN, CELL_NOT_FINITE } CellState;
+
+typedef struct Trial {
+  Device *device;
+  int runs; // Of each case.
+  // Called before and after each launch, which may never return. Optional.
+  void (*on_launch)(void *context, bool running);
+  void *context;
+} Trial;
+
+// `states` gets a CellState for each cell of the output. A launch that is not legal is
+// STATUS_BAD_INPUT, and a fault is STATUS_FAILURE.
+bool trial_run(const Trial *trial, const Settings *settings, Case launch, CaseResult *result,
+               uint8_t *states, Error *error);

@@ -1,0 +1,101 @@
+#include "mine/wrap.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/embedded.h"
+#include "base/text.h"
+
+static const char *skip_blanks(const char *text) {
+  return text + strspn(text, " \t");
+}
+
+// The text behind `word` and the blanks after it; NULL if it does not start with that.
+static const char *behind(const char *text, const char *word) {
+  return text && strncmp(text, word, strlen(word)) == 0 ? skip_blanks(text + strlen(word)) : NULL;
+}
+
+// Students include these out of habit, and NVRTC has none of them.
+static bool includes_usual_header(const char *line) {
+  static const char *const headers[] = {"cuda.h",
+                                        "cuda_runtime.h",
+                                        "cuda_runtime_api.h",
+                                        "device_launch_parameters.h",
+                                        "math.h",
+                                        "cmath",
+                                        "stdio.h",
+                                        "cstdio",
+                                        "stdlib.h",
+                                        "cstdlib",
+                                        "stdint.h",
+                                        "cstdint",
+                                        "stddef.h",
+                                        "cstddef",
+                                        "assert.h",
+                                        "cassert"};
+  const char *name = behind(behind(behind(skip_blanks(line), "#"), "include"), "");
+  if (!name || (*name != '<' && *name != '"')) return false;
+  for (int i = 0; i < COUNT_OF(headers); i++) {
+    const char *end = behind(name + 1, headers[i]);
+    if (end && (*end == '>' || *end == '"')) return true;
+  }
+  return false;
+}
+
+// On the host `extern __shared__ real tile[];` becomes `extern real tile[] asm("...");`.
+static void write_source(FILE *stream, const char *source, bool for_host) {
+  bool in_declaration = false;
+  for (const char *at = source; *at;) {
+    const char *rest = for_host ? behind(behind(at, "extern"), "__shared__") : NULL;
+    if ((at == source || at[-1] == '\n') && includes_usual_header(at)) {
+      at += strcspn(at, "\n");
+    } else if (rest) {
+      (void)fputs("extern ", stream);
+      in_declaration = true;
+      at = rest;
+    } else if (in_declaration && strncmp(at, "[]", 2) == 0) {
+      (void)fputs("[] asm(\"kernelglass_dynamic\")", stream);
+      at += 2;
+    } else {
+      in_declaration &= *at != ';' && *at != '\n';
+      (void)fputc(*at++, stream);
+    }
+  }
+}
+
+static void write_part(FILE *stream, const char *path) {
+  (void)fputs(embedded_find(path)->data, stream);
+}
+
+// A failed write is remembered by the stream, which is asked once at the end.
+char *wrap_source(const char *source, CompileTarget target, Error *error) {
+  char *text = NULL;
+  size_t length;
+  FILE *stream = open_memstream(&text, &length);
+  if (!stream) {
+    (void)FAIL_NO_MEMORY(error);
+    return NULL;
+  }
+  bool for_host = target.architecture == 0, bare = target.bare;
+  (void)fprintf(stream,
+                "#line 1 \"before\"\n#define REAL_BITS %zu\n#define KERNELGLASS_KERNEL %s\n"
+                "#define KERNELGLASS_PARAMETERS %s\n%s",
+                8 * precision_bytes(target.precision), target.demo->name,
+                target.demo->exercise->parameters,
+                strstr(source, "__syncthreads") ? "#define KERNELGLASS_HAS_BARRIERS\n" : "");
+  write_part(stream, "src/demos/statement.h");
+  if (for_host) write_part(stream, "src/kernels/emulation/link.h");
+  if (for_host) write_part(stream, "src/mine/wrapping/host_before.hpp");
+  write_part(stream, "src/mine/wrapping/before.cuh");
+  (void)fputs("#line 1 \"" SOURCE_NAME "\"\n", stream);
+  write_source(stream, source, for_host);
+  (void)fputs(bare ? "\n" : "\n\n", stream); // The file may end in a backslash.
+  if (!bare) write_part(stream, "src/mine/wrapping/after.cuh");
+  if (!bare && for_host) write_part(stream, "src/mine/wrapping/host_after.hpp");
+  bool ok = !ferror(stream);
+  if (fclose(stream) == 0 && ok) return text;
+  free(text);
+  (void)FAIL_NO_MEMORY(error);
+  return NULL;
+}
