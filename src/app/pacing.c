@@ -76,6 +76,7 @@ bool app_begin_steps(App *app, Pace pace, Error *error) {
   if (!app->sweep.benchmark || !app->shown_sweep.map.count) renew_sweep(app);
   if (app->sweep.benchmark) pace.budget = fmax(pace.budget - SWEEP_SECONDS, pace.budget / 2);
   if (app->race.rival) pace.budget /= 2;
+  if (app->workbench.busy) pace.budget /= 10; // Its trial must take turns with these steps.
 
   bool running = !app->paused && pace.most_steps > 0;
   int64_t before = app->steps_run;
@@ -88,7 +89,8 @@ bool app_begin_steps(App *app, Pace pace, Error *error) {
   bool by_clock = moves_by_clock(sim_settings(stage->sim));
   if (app->race.rival && running && !by_clock) return true;
   // Spare time gathers timings; a paused window stops once it has enough.
-  bool wants_sample = app->options.shown && (running || stage->sampler.taken < SAMPLER_WINDOW);
+  bool wants_sample = app->options.shown && !app->workbench.busy &&
+                      (running || stage->sampler.taken < SAMPLER_WINDOW);
   if (by_clock && stage->sampler.pace > pace.budget)
     wants_sample &=
         stage->sampler.taken < (stage->sampler.pace > SLOWEST_STEP_SECONDS ? 1 : SAMPLES_WHEN_SLOW);

@@ -70,16 +70,17 @@ static void add_large(List *list, Case launch) {
   }
 }
 
-int list_cases(const Settings *settings, DeviceKind device, bool thorough, Case cases[MOST_CASES]) {
+int list_cases(const Settings *settings, DeviceKind device, Depth depth, Case cases[MOST_CASES]) {
   bool on_gpu = device == DEVICE_CUDA, is_line = settings->demo->is_line;
-  List list = {settings, 1 << 14, on_gpu ? 2e7 : 6e6, cases, 0};
-  if (thorough) list.most_operations *= on_gpu ? 10 : 2;
-  if (on_gpu) list.most_cells = thorough ? MOST_CASE_CELLS : 1 << 16;
+  List list = {settings, on_gpu ? 1 << 16 : 1 << 14, 6e6, cases, 0};
+  if (depth == DEPTH_THOROUGH) list.most_operations = on_gpu ? 2e8 : 12e6;
+  if (depth == DEPTH_THOROUGH && on_gpu) list.most_cells = MOST_CASE_CELLS;
   const KernelglassStatement *stated =
       &settings->variant->own->builds[settings->problem.precision].statement;
   const Extent *blocks = is_line ? line_blocks : plane_blocks;
   int count = is_line ? COUNT_OF(line_blocks) : COUNT_OF(plane_blocks);
-  for (int i = 0; i < (thorough ? count : QUICK_BLOCKS); i++) {
+  if (depth != DEPTH_THOROUGH) count = depth == DEPTH_QUICK ? QUICK_BLOCKS : 1;
+  for (int i = 0; i < count; i++) {
     Extent block = block_for(settings->variant, blocks[i]);
     Case launch = {.block = block,
                    .tile = {block.width * stated->each_x, block.height * stated->each_y}};

@@ -41,8 +41,11 @@ typedef struct CaseResult {
   double got, expected;
 } CaseResult;
 
-// A quick list serves a window's reload. Returns the count.
-int list_cases(const Settings *settings, DeviceKind device, bool thorough, Case cases[MOST_CASES]);
+// A window has a second for all of it: a quick list, and a glance in the other precision.
+typedef enum Depth { DEPTH_GLANCE, DEPTH_QUICK, DEPTH_THOROUGH } Depth;
+
+int list_cases(const Settings *settings, DeviceKind device, Depth depth,
+               Case cases[MOST_CASES]); // The count.
 Settings settings_for_case(const Settings *settings, Case launch);
 
 // The failing cases that are shown: the smallest of those with the gravest flaw, and the smallest

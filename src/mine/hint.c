@@ -154,9 +154,11 @@ const char *hint_for(const Demo *demo, const CaseResult *first, int count, Flaw 
   if (flaw == FLAW_NONE || flaw == FLAW_WRITES_NOTHING || flaw == FLAW_ENDLESS) return NULL;
   if (flaw == FLAW_CHANGES_INPUT)
     return "other threads still need the old values, so write only to the first parameter";
-  const char *hint = hint_of_geometry(demo, results, flaw);
+  // A fault ends the trial at a shape's first size, which then says nothing about sizes.
+  bool of_block = depends_on_block(results);
+  const char *hint = flaw == FLAW_FAULT && of_block ? NULL : hint_of_geometry(demo, results, flaw);
   if (!hint && flaw < FLAW_CHANGES_INPUT) hint = hint_of_cells(demo, results);
-  if (!hint && depends_on_block(results))
+  if (!hint && of_block)
     hint = "it is right with some block shapes only: if it needs one, state BLOCK_X and BLOCK_Y";
 
   if (!hint && flaw == FLAW_NOT_FINITE)

@@ -33,8 +33,11 @@ static int architecture_for(const Device *device) {
 // Shapes that the kernel's registers or shared memory rule out are passed over.
 static void try_cases(Desk *desk, Device *device, const Settings *settings, Sheet *sheet) {
   Case cases[MOST_CASES];
-  int count = list_cases(settings, device->facts.kind, desk->order.thorough, cases);
-  Trial trial = {device, desk->order.thorough ? THOROUGH_RUNS : QUICK_RUNS, note_launch, desk};
+  Depth depth = desk->trying == desk->order.precision ? DEPTH_QUICK : DEPTH_GLANCE;
+  int count = list_cases(settings, device->facts.kind,
+                         desk->order.thorough ? DEPTH_THOROUGH : depth, cases);
+  Trial trial = {device, desk->order.thorough ? THOROUGH_RUNS : QUICK_RUNS, note_launch,
+                 .context = desk};
   uint8_t *states = allocate_zeroed(MOST_CASE_CELLS, 1, &desk->failure);
   const CaseResult *shown[SHOWINGS] = {0};
   for (int i = 0; states && i < count && !desk->spent; i++) {
@@ -54,6 +57,7 @@ static void try_cases(Desk *desk, Device *device, const Settings *settings, Shee
   if (sheet->count > 0 && !desk->spent) sheet->stop.status = STATUS_OK;
   // It may have damaged more than its guard bands.
   desk->spent |= shown[SHOW_SMALLEST] && shown[SHOW_SMALLEST]->flaw >= FLAW_CHANGES_INPUT;
+  if (!desk->spent) trial_release(&trial);
 }
 
 static bool passed(const Sheet *sheet) {

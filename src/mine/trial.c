@@ -106,26 +106,37 @@ static bool make_field(const Arena *arena, uint64_t seed, struct Field *field, E
   return ok;
 }
 
-static bool open_arena(Arena *arena, Device *device, Case launch, Error *error) {
+void trial_release(Trial *trial) {
+  trial->device->ops->release(trial->device, trial->memory);
+  trial->memory = NULL;
+  trial->bytes = 0;
+}
+
+static bool open_arena(Arena *arena, Trial *trial, Case launch, Error *error) {
   arena->type = buffer_type(&arena->settings, 0);
   arena->guard = aligned(guard_cells(&arena->settings, launch) * element_bytes(arena->type));
   for (int slot = 0; slot < slot_count(arena); slot++) {
     arena->offsets[slot] = arena->bytes + arena->guard;
     arena->bytes += aligned(slot_bytes(arena, slot)) + 2 * arena->guard;
   }
+  if (arena->bytes > trial->bytes) {
+    trial_release(trial);
+    trial->memory = trial->device->ops->allocate(trial->device, 2 * arena->bytes, error);
+    if (!trial->memory) return false;
+    trial->bytes = 2 * arena->bytes;
+  }
+  arena->on_device = trial->memory;
   arena->returned = allocate_zeroed(arena->bytes, 1, error);
-  if (arena->returned) arena->on_device = device->ops->allocate(device, arena->bytes, error);
-  return arena->on_device;
+  return arena->returned;
 }
 
-static void close_arena(Arena *arena, Device *device) {
+static void close_arena(Arena *arena) {
   for (struct Field *field = arena->fields; field < arena->fields + FIELDS; field++) {
     free(field->sent);
     free(field->expected);
     free(field->first_result);
   }
   free(arena->returned);
-  device->ops->release(device, arena->on_device);
 }
 
 static bool launch_once(const Trial *trial, Arena *arena, const char *sent, bool backwards,
@@ -196,7 +207,7 @@ static bool judge(const Arena *arena, struct Field *field, CaseResult *result, u
 }
 
 // Two fields take turns, or what the last run left in shared memory would be the right values.
-bool trial_run(const Trial *trial, const Settings *settings, Case launch, CaseResult *result,
+bool trial_run(Trial *trial, const Settings *settings, Case launch, CaseResult *result,
                uint8_t *states, Error *error) {
   Arena arena = {.settings = settings_for_case(settings, launch)};
   *result = (CaseResult){.launch = launch};
@@ -206,7 +217,7 @@ bool trial_run(const Trial *trial, const Settings *settings, Case launch, CaseRe
   Plan plan = settings->variant->own->kernel.plan(&job);
   if (!check_plan(&trial->device->facts, &plan, &job.own->code->facts, error)) return false;
   int fields = trial->runs > 2 && slot_count(&arena) > 1 ? FIELDS : 1;
-  bool ok = open_arena(&arena, trial->device, launch, error);
+  bool ok = open_arena(&arena, trial, launch, error);
   for (int i = 0; ok && i < fields; i++)
     ok = make_field(&arena, extent_area(launch.size) * FIELDS + (size_t)i, &arena.fields[i], error);
   for (int run = 0; ok && run < trial->runs; run++) {
@@ -214,6 +225,6 @@ bool trial_run(const Trial *trial, const Settings *settings, Case launch, CaseRe
     ok = launch_once(trial, &arena, field->sent, 2 * run >= trial->runs, error) &&
          judge(&arena, field, result, states, error);
   }
-  close_arena(&arena, trial->device);
+  close_arena(&arena);
   return ok;
 }

@@ -12,9 +12,15 @@ typedef struct Trial {
   // Called before and after each launch, which may never return. Optional.
   void (*on_launch)(void *context, bool running);
   void *context;
+
+  char *
+      memory; // On the device. It is kept from case to case, as allocating is slower than they are.
+  size_t bytes;
 } Trial;
+
+void trial_release(Trial *trial);
 
 // `states` gets a CellState for each cell of the output. A launch that is not legal is
 // STATUS_BAD_INPUT, and a fault is STATUS_FAILURE.
-bool trial_run(const Trial *trial, const Settings *settings, Case launch, CaseResult *result,
+bool trial_run(Trial *trial, const Settings *settings, Case launch, CaseResult *result,
                uint8_t *states, Error *error);

@@ -57,6 +57,19 @@ static int width_of(const char *text) {
   return width;
 }
 
+// A student's own files choose what a match rests on, so the row says what that was.
+static Label basis_of_match(const Comparison *comparison) {
+  double loosest = NAN;
+  for (size_t i = 0; i < json_array_size(comparison->files); i++) {
+    const json_t *file = json_array_get(comparison->files, i);
+    if (!text_ends_with(json_string_value(json_object_get(file, "name")), ".png"))
+      loosest = fmax(loosest, json_number_value(json_object_get(file, "atol")));
+  }
+  Label basis = {"by pictures alone"};
+  if (!isnan(loosest)) TEXT_SET(basis.text, "within %.3g", loosest);
+  return basis;
+}
+
 static void print_row(const char *name, int width, const char *verdict, const char *frames,
                       const char *largest, const char *problem) {
   printf("%s%*s  %-9s  %9s  %13s%s%s\n", name, width - width_of(name), "", verdict, frames, largest,
@@ -72,7 +85,7 @@ static json_t *report(const Comparison *comparison, int width, bool json) {
   if (!isnan(summary.largest)) TEXT_SET(largest.text, "%.3g", summary.largest);
   if (!json)
     print_row(comparison->result, width, summary.match ? "match" : "DIFFERENT", frames.text,
-              largest.text, summary.first);
+              largest.text, summary.match ? basis_of_match(comparison).text : summary.first);
   return json_pack("{so sb sI sI so so sO sO}", "result", document_text(comparison->result),
                    "match", summary.match, "frames", (json_int_t)comparison->compared,
                    "frames_matching", (json_int_t)matching, "max_abs_error",

@@ -58,15 +58,13 @@ static bool side_of_file(const char *path, Side *side, Error *error) {
          FAIL(error, STATUS_BAD_INPUT, "a path is too long");
 }
 
-// Each is the name of a deliberate mistake, or else NULL or empty.
-static bool check_mistakes(const Comparison *comparison, const char *of_result,
-                           const char *of_reference, Error *error) {
-  if (of_reference && *of_reference)
-    return FAIL(error, STATUS_BAD_INPUT,
-                "'%s' is no reference: it was made with the deliberate mistake %s",
+// Each says what faulty kernel made the files, or is empty.
+static bool check_faults(const Comparison *comparison, const char *of_result,
+                         const char *of_reference, Error *error) {
+  if (*of_reference)
+    return FAIL(error, STATUS_BAD_INPUT, "'%s' is no reference: it was made with %s",
                 comparison->reference, of_reference);
-  if (of_result && *of_result)
-    note("'%s' was made with the deliberate mistake %s", comparison->result, of_result);
+  if (*of_result) note("'%s' was made with %s", comparison->result, of_result);
   return true;
 }
 
@@ -74,8 +72,8 @@ bool compare_files(Comparison *comparison, Error *error) {
   Side result, reference;
   if (!side_of_file(comparison->reference, &reference, error) ||
       !side_of_file(comparison->result, &result, error) ||
-      !check_mistakes(comparison, mistake_beside(comparison->result).text,
-                      mistake_beside(comparison->reference).text, error))
+      !check_faults(comparison, fault_beside(comparison->result).text,
+                    fault_beside(comparison->reference).text, error))
     return false;
   if ((result.format == FORMAT_PNG) != (reference.format == FORMAT_PNG))
     return FAIL(error, STATUS_BAD_INPUT,
@@ -193,8 +191,8 @@ static bool compare_runs(Comparison *comparison, Folders *folders, Error *error)
   }
   check_complete(comparison, &folders->result);
   check_complete(comparison, &folders->reference);
-  if (!check_mistakes(comparison, stored_run_mistake(&folders->result),
-                      stored_run_mistake(&folders->reference), error))
+  if (!check_faults(comparison, stored_run_fault(&folders->result).text,
+                    stored_run_fault(&folders->reference).text, error))
     return false;
   if (folders->result.count == 0) add_problem(comparison, comparison->result, "it holds no frames");
   bool reference_has_fields = stored_run_has_fields(&folders->reference);

@@ -1,5 +1,7 @@
 #include "cli/compare/pair.h"
 
+#include <math.h>
+
 #include "cli/compare/fields.h"
 
 static bool load_images(const Side *result, const Side *reference, Pair *pair, Finding *finding,
@@ -52,6 +54,10 @@ bool compare_pair(const Side *result, const Side *reference, const CompareOption
   return ok;
 }
 
+static int digits_to_tell(const Difference *d) {
+  return fabs(d->worst_result - d->worst_reference) < 1e-8 * fabs(d->worst_reference) ? 17 : 10;
+}
+
 void finding_print(const Finding *finding) {
   const Difference *d = &finding->difference;
   printf("%s: %s", finding->name, finding_matches(finding) ? "match" : "DIFFERENT");
@@ -73,7 +79,8 @@ void finding_print(const Finding *finding) {
   printf("; largest error %.3g", d->largest);
   if (d->largest > 0) printf("; worst cell (%d, %d)", d->worst_x, d->worst_y);
   if (d->cells_over && !finding->of_images)
-    printf(" is %.10g, not %.10g", d->worst_result, d->worst_reference);
+    printf(" is %.*g, not %.*g", digits_to_tell(d), d->worst_result, digits_to_tell(d),
+           d->worst_reference);
   if (finding->ring_left_out) printf("; ghost cells left out");
   if (finding->may_be_rounded) printf("; if the CSV is rounded, write 17 digits or give --atol");
   printf("\n");

@@ -145,11 +145,20 @@ FieldFacts stored_run_facts(const StoredRun *run, const StoredFrame *frame) {
   return facts;
 }
 
-const char *stored_run_mistake(const StoredRun *run) {
-  const json_t *settings = json_object_get(run->record, "settings");
-  for (size_t i = 0; !json_object_get(settings, "mistake") && i < run->count; i++)
-    settings = json_object_get(run->frames[i].entry, "settings");
-  return json_string_value(json_object_get(settings, "mistake"));
+static Label fault_in(const json_t *settings) {
+  const char *mistake = json_string_value(json_object_get(settings, "mistake"));
+  Label fault = {""};
+  if (mistake) TEXT_SET(fault.text, "the deliberate mistake %s", mistake);
+  if (json_is_false(json_object_get(json_object_get(settings, "kernel"), "passed_trial")))
+    TEXT_SET(fault.text, "a kernel that failed its trial");
+  return fault;
+}
+
+Label stored_run_fault(const StoredRun *run) {
+  Label fault = fault_in(json_object_get(run->record, "settings"));
+  for (size_t i = 0; !fault.text[0] && i < run->count; i++)
+    fault = fault_in(json_object_get(run->frames[i].entry, "settings"));
+  return fault;
 }
 
 // Its entry in the run.json beside it, which is left in `run`. The file can be compared without.
@@ -164,12 +173,10 @@ static StoredFrame frame_beside(const char *path, StoredRun *run) {
   return frame;
 }
 
-Label mistake_beside(const char *path) {
+Label fault_beside(const char *path) {
   StoredRun run = {0};
   StoredFrame frame = frame_beside(path, &run);
-  const char *name = json_string_value(json_object_get(settings_of(&run, &frame), "mistake"));
-  Label label;
-  TEXT_SET(label.text, "%s", frame.entry && name ? name : "");
+  Label label = fault_in(frame.entry ? settings_of(&run, &frame) : NULL);
   stored_run_release(&run);
   return label;
 }

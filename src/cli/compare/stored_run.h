@@ -28,7 +28,8 @@ const StoredFrame *stored_run_find(const StoredRun *run, const char *stem);
 // Whether its frames should each have a file of this format, or a field file of either.
 bool stored_run_lists(const StoredRun *run, FrameFormat format);
 bool stored_run_has_fields(const StoredRun *run);
-const char *stored_run_mistake(const StoredRun *run); // NULL unless it ran a deliberate one.
+// The deliberate mistake that it ran, or a user's wrong kernel, in words. Empty for none.
+Label stored_run_fault(const StoredRun *run);
 
 // What is known of a field beyond its own file.
 typedef struct FieldFacts {
@@ -39,4 +40,4 @@ typedef struct FieldFacts {
 FieldFacts stored_run_facts(const StoredRun *run, const StoredFrame *frame);
 // From the run.json beside the file, if that lists it.
 FieldFacts facts_beside(const char *path);
-Label mistake_beside(const char *path); // Empty for none.
+Label fault_beside(const char *path);

@@ -8,5 +8,5 @@
 typedef void Check(DeviceChoice device, Finding *finding);
 
 Check check_system, check_fonts, check_ffmpeg; // host_checks.c
-Check check_driver, check_gpu;                 // gpu_checks.c
+Check check_driver, check_gpu, check_nvrtc;    // gpu_checks.c
 Check check_window, check_interop;             // window_checks.c

@@ -16,6 +16,7 @@ typedef enum CheckId {
   CHECK_INTEROP,
   CHECK_FONTS,
   CHECK_FFMPEG,
+  CHECK_NVRTC,
   CHECK_COUNT
 } CheckId;
 
@@ -45,6 +46,8 @@ static const struct {
                      "rebuild the font cache with fc-cache -f"},
     [CHECK_FFMPEG] = {"ffmpeg", check_ffmpeg, HEALTH_WARNING, "--record will not work",
                       "reinstall ffmpeg"},
+    [CHECK_NVRTC] = {"nvrtc", check_nvrtc, HEALTH_WARNING, "--kernel and check will not work",
+                     "reinstall the CUDA Toolkit"},
 };
 
 static const char *const health_names[] = {[HEALTH_OK] = "ok",
@@ -67,7 +70,8 @@ static const char *reason_to_skip(const Examination *examination, CheckId id) {
     return "--headless asks for no window";
   if (id == CHECK_GPU && findings[CHECK_DRIVER].health != HEALTH_OK)
     return "it needs CUDA and its driver";
-  if (id == CHECK_INTEROP && findings[CHECK_GPU].health != HEALTH_OK) return "it needs a GPU";
+  if ((id == CHECK_INTEROP || id == CHECK_NVRTC) && findings[CHECK_GPU].health != HEALTH_OK)
+    return "it needs a GPU";
   if (id == CHECK_INTEROP && findings[CHECK_WINDOW].health == HEALTH_FAILED)
     return "it needs a window";
   return NULL;

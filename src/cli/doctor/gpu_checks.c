@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cli/doctor/checks.h"
 #include "measure/describe.h"
+#include "mine/compiler.h"
 
 static Label version_label(int version) {
   Label label;
@@ -62,4 +63,16 @@ void check_gpu(DeviceChoice device, Finding *finding) {
               facts->watchdog ? ", with a display's time limit on kernels" : "");
   finding_keep_facts(finding, describe_device(facts));
   device_close(gpu);
+}
+
+void check_nvrtc(DeviceChoice device, Finding *finding) {
+  int version;
+  Error error;
+  if (nvrtc_version(&version, &error)) {
+    finding_set(finding, HEALTH_OK, "NVRTC %d.%d", version / 1000, version % 1000 / 10);
+    return;
+  }
+  finding_set(finding, HEALTH_WARNING, "NVRTC was not found");
+  finding_advise(finding, "--kernel and check will not work on the GPU; nothing else needs it",
+                 "install the CUDA Toolkit, or set KERNELGLASS_NVRTC to the path of libnvrtc.so");
 }
