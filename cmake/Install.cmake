@@ -20,7 +20,7 @@ install(TARGETS kernelglass)
 install(FILES packaging/completion.bash RENAME kernelglass
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN .clang-* EXCLUDE)
 
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, fonts-inter, fonts-jetbrains-mono")
 if(HAVE_WINDOW)
