@@ -124,7 +124,7 @@ class Grading(Checking):
         absent, *rows, last = document["files"]
         self.assertEqual((absent["cause"], last["passed"]), ("unreadable", True))
         self.assertEqual([row["file"] for row in rows], list(faulty))
-        for row, kernel in zip(rows, faulty.values()):
+        for row, kernel in zip(rows, faulty.values(), strict=True):
             with self.subTest(row["file"]):
                 self.assertFalse(row["passed"])
                 self.assertIn(row["cause"], kernel.causes, row)
@@ -144,13 +144,19 @@ class Grading(Checking):
 
     def test_files_as_people_write_and_save_them(self):
         usual = "#include <cuda_runtime.h>\n#include <stdio.h>\n# include <cmath>\n"
-        plain = changed(STARTER, {"__global__": 'extern "C" __global__', "real *": "real *__restrict__ "})
-        constants = changed(TILE, {"#define SHARED": "constexpr int BLOCK_X = 12, BLOCK_Y = 3;\n#define SHARED"})
+        plain = changed(
+            STARTER, {"__global__": 'extern "C" __global__', "real *": "real *__restrict__ "}
+        )
+        constants = changed(
+            TILE, {"#define SHARED": "constexpr int BLOCK_X = 12, BLOCK_Y = 3;\n#define SHARED"}
+        )
         names = self.write(
             {
                 "bom é.cu": b"\xef\xbb\xbf" + (usual + plain).replace("\n", "\r\n").encode(),
                 "utf16.cu": constants.encode("utf-16"),
-                "latin1.cu": b"// Gr\xfc\xdfe\n" + plain.replace("real", "float").encode() + b"// \\",
+                "latin1.cu": b"// Gr\xfc\xdfe\n"
+                + plain.replace("real", "float").encode()
+                + b"// \\",
             }
         )
         files = self.check(f"heat --kernel {names}", 0)["files"]

@@ -40,8 +40,12 @@ class Headless(Case):
         self.assertEqual(done.stdout, "")
 
     def test_a_harmful_kernel_is_never_run(self):
-        self.assertIn("k.cu:13:", self.run_kernel(FAULTY["syntax_error"].text(), "--out r", 2).stderr)
-        self.assertIn("past the end", self.run_kernel(FAULTY["missing_guard"].text(), "--out r", 1).stderr)
+        self.assertIn(
+            "k.cu:13:", self.run_kernel(FAULTY["syntax_error"].text(), "--out r", 2).stderr
+        )
+        self.assertIn(
+            "past the end", self.run_kernel(FAULTY["missing_guard"].text(), "--out r", 1).stderr
+        )
         self.assertEqual(self.names("."), ["k.cu"])
 
     def test_a_kernel_that_fails_after_its_trial_ends_the_run(self):
@@ -61,7 +65,7 @@ class Timing(Case):
         saved = json.loads((self.here / "s/sweep.json").read_text())
         self.assertEqual([r["verified"] for r in saved["results"]], 11 * [True])
         reopened = self.document("sweep --from s/sweep.json")["results"]
-        for again, first in zip(reopened, saved["results"]):
+        for again, first in zip(reopened, saved["results"], strict=True):
             self.assertEqual(again.keys(), first.keys())
 
     def test_a_required_block_is_the_only_one(self):

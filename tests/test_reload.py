@@ -45,7 +45,9 @@ class Reloading(WindowCase):
             with self.subTest(name):
                 (self.save_by_renaming if index % 2 else self.path.write_text)(kernel.text())
                 loaded += kernel.runs_in_window()
-                self.expect_note(f"#{loaded} is wrong" if kernel.runs_in_window() else "not running")
+                self.expect_note(
+                    f"#{loaded} is wrong" if kernel.runs_in_window() else "not running"
+                )
                 self.expect_note(kernel.words)
                 self.expect_title(f"heat mine 32x8 #{loaded}")
         self.path.write_text(changed(TILE, {}))

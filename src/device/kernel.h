@@ -44,12 +44,11 @@ typedef struct Launch {
   void *library;              // What a library's variant has opened.
   unsigned *arrivals;         // If set: a count, then the cells in the order their threads ran.
   double *stopwatch;          // Where a launch that times itself leaves its seconds.
+  const struct OwnBuild *own; // For a user's kernel,
+  bool backwards;             // whose threads the emulator can run last to first.
   bool uniform;               // Every cell of in[1] holds the same value.
   bool follows_pass;          // What was queued last is a pass of the same kernel.
   bool faulty;                // It is a deliberate mistake.
-
-  const struct OwnBuild *own; // For a user's kernel.
-  bool backwards;             // The emulator runs that one's threads last to first.
 
   bool routine;    // It is not a demo's step,
   const void *job; // and these are its arguments.

@@ -29,12 +29,12 @@ static bool usable(Device *device, Error *error) {
 
 static bool reach(Device *device, Mark mark, Error *error) {
   if (!usable(device, error)) return false;
-  double start = clock_seconds();
+  double start = clock_seconds(), waited = 0;
   // The clock is read first, so that a process that was suspended does not blame the kernel.
-  for (double waited = 0; !plain(device)->has_reached(device, mark);
-       waited = clock_seconds() - start) {
+  while (!plain(device)->has_reached(device, mark)) {
     if (waited > device->patience.seconds) return give_up(device, error);
     if (waited > SPIN_SECONDS) sleep_seconds(1e-3);
+    waited = clock_seconds() - start;
   }
   return true;
 }

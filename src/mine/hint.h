@@ -3,4 +3,5 @@
 
 #include "mine/cases.h"
 
-const char *hint_for(const Demo *demo, const CaseResult *results, int count, Flaw flaw); // Or NULL.
+// NULL if they show no pattern.
+const char *hint_for(const Demo *demo, const CaseResult *first, int count, Flaw flaw);

@@ -35,6 +35,7 @@ __device__ unsigned atomicAdd(unsigned *, unsigned);
 __device__ unsigned long long atomicMin(unsigned long long *, unsigned long long);
 __device__ unsigned long long min(unsigned long long, unsigned long long);
 __device__ float cos(float);
+__device__ float exp(float), sqrt(float), j0(float), j1(float);
 __device__ float4 __ldcg(const float4 *);
 __device__ int min(int, int);
 __device__ int max(int, int);

@@ -153,7 +153,9 @@ bool compare_class(const Comparison *shared, const char *const *results, int cou
   int width = width_of("Result"), matching = 0;
   for (int i = 0; i < count; i++)
     width = max_int(width, width_of(results[i]));
-  if (!json) print_row("Result", width, "Verdict", "Frames", "Largest error", "First problem, or the match's basis");
+  if (!json)
+    print_row("Result", width, "Verdict", "Frames", "Largest error",
+              "First problem, or the match's basis");
   json_t *rows = json_array();
   bool ok = true;
   for (int i = 0; ok && i < count; i++) {
