@@ -7,7 +7,7 @@ build_packages=(gcc g++ make cmake pkg-config libcairo2-dev libfontconfig-dev li
   libinih-dev libpng-dev libglfw3-dev libglew-dev libgl-dev libgl1-mesa-dri fonts-dejavu-core fonts-inter
   fonts-jetbrains-mono)
 # shellcheck disable=SC2034 # Used by the scripts that source this file.
-test_packages=(libcmocka-dev python3 python3-numpy python3-pil xvfb xdotool x11-xkb-utils
+test_packages=(libcmocka-dev python3 python3-numpy python3-pil xvfb xdotool x11-xkb-utils x11-xserver-utils
   ffmpeg procps strace groff-base desktop-file-utils dpkg-dev file)
 
 # Standard output is kept free for the program's own.

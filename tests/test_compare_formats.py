@@ -134,6 +134,13 @@ class Class(Case):
             (self.names("d"), self.names("d/diff-cy")), (["diff-cy"], ["diff-00002.png"])
         )
 
+    def test_a_match_says_what_it_rests_on(self):
+        (self.here / "di").mkdir()
+        for picture in (self.here / "ref").glob("*.png"):
+            shutil.copy(picture, self.here / "di")
+        printed = self.program("compare bo di ref").stdout
+        self.assertRegex(printed, r"bo +match .* within \d.*e-08\ndi +match .* by pictures alone")
+
     def test_a_bad_reference_stops_them_all(self):
         self.program("compare bo cy none", 2)
         self.program("compare bo cy ref --diff d.png", 2)

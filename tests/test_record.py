@@ -71,6 +71,12 @@ class Videos(Case):
         self.assertEqual(video, {"file": "a.mp4", "frames": 13, "frames_per_second": 2})
         self.assertEqual(frames_of(self.here / "a.mp4").shape, (13, 128, 256, 3))
 
+    def test_an_ffmpeg_without_h264_makes_mpeg4(self):
+        older = stand_in(self.here, f'exec {shutil.which("ffmpeg")} "$@"')
+        self.headless(f"{SMALL} --steps-per-frame 2 --record a.mp4", env=os.environ | older)
+        self.assertIn(b"mp4v", (self.here / "a.mp4").read_bytes())
+        self.assertEqual(frames_of(self.here / "a.mp4").shape, (3, 256, 256, 3))
+
     def test_the_overlay_is_recorded_key_by_key(self):
         self.headless("heat --size 32 --overlay --window 481x271 --keys 'g h' --record a.mp4")
         frames = frames_of(self.here / "a.mp4")

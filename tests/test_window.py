@@ -9,6 +9,7 @@ import os
 import shutil
 import subprocess
 import unittest
+from unittest import mock
 
 import numpy as np
 from harness import DEVICE, ON_GPU, Case, command, main, needs_gpu, skip_all
@@ -164,6 +165,17 @@ class Driving(WindowCase):
         self.press("f Tab", "pulse naive")
         self.quit()
 
+    @unittest.skipIf(GIVEN_DISPLAY or not shutil.which("xrandr"), "needs its own X server")
+    def test_it_survives_losing_its_monitor_in_full_screen(self):
+        with mock.patch.dict(ENVIRONMENT, DISPLAY=start_xvfb(self.addCleanup)):
+            self.open("heat")
+            self.press("F11 v", "heat shared")
+            unplug = "xrandr --fb 1600x900 --output screen --off"
+            subprocess.run(unplug.split(), env=ENVIRONMENT, check=True)
+            self.press("F11 Tab", "jacobi shared")
+            self.press("F11 v", "jacobi multistep")
+            self.quit()
+
     @unittest.skipIf(GIVEN_DISPLAY or not shutil.which("setxkbmap"), "needs its own X server")
     def test_a_french_keyboard(self):
         subprocess.run(["setxkbmap", "fr"], env=ENVIRONMENT, check=True)
@@ -230,6 +242,25 @@ class Trouble(Case):
         window, headless = (self.picture(f"{f}/00001.png") for f in ("window", "headless"))
         np.testing.assert_array_equal(window[120:330, 12:330], headless[120:330, 12:330])
         self.program(f"{line} --out window --present interop", 3, env=software)
+
+    @unittest.skipUnless(shutil.which("cc"), "needs a C compiler")
+    def test_glew_may_miss_glx_as_on_wayland_but_nothing_else(self):
+        """Its glewInit loads everything as usual, and then gives the chosen complaint."""
+        (self.here / "glew.c").write_text(
+            "#define _GNU_SOURCE\n#include <dlfcn.h>\n#include <stdlib.h>\n"
+            'int glewInit(void) { ((int (*)(void))dlsym(RTLD_NEXT, "glewInit"))();\n'
+            '  return atoi(getenv("COMPLAINT")); }\n'
+        )
+        subprocess.run(
+            ["cc", "-shared", "-fPIC", "glew.c", "-o", "glew.so", "-ldl"], cwd=self.here, check=True
+        )
+        injected = {
+            "LD_PRELOAD": "./glew.so",
+            "ASAN_OPTIONS": "detect_leaks=0:verify_asan_link_order=0",
+        }
+        no_glx_display, no_gl_version = {"COMPLAINT": "4"}, {"COMPLAINT": "1"}
+        self.program("heat --steps 1 --device cpu", env=ENVIRONMENT | injected | no_glx_display)
+        self.assert_advises_headless("cannot load OpenGL", **injected, **no_gl_version)
 
     def test_a_monitor_that_is_not_there(self):
         done = self.program("heat --device cpu --monitor 9", 2, env=ENVIRONMENT)
