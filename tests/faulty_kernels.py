@@ -39,7 +39,7 @@ FAULTY = {
         STARTER,
         {"const real *k, int w": "const real *k, real dt, int w"},
         {"wrong_signature"},
-        "void heat(real *next, const real *u, const real *k, int w, int h)",
+        "another number of parameters. It must be __global__ void heat(real *next, const real *u,",
     ),
     "missing_guard": Faulty(STARTER, {GUARD: ""}, {"out_of_bounds"}, "is the guard missing"),
     "missing_barrier": Faulty(
@@ -107,7 +107,7 @@ MORE_FAULTY = {
         "boundary condition",
     ),
     "reads_its_output": Faulty(
-        STARTER, {"next[i] =": "next[i] +="}, {"not_finite"}, "output starts as NaN"
+        STARTER, {"next[i] =": "next[i] +="}, {"not_finite"}, "a read of the output"
     ),
     "fixed_block_unstated": Faulty(
         STARTER,
@@ -135,6 +135,15 @@ MORE_FAULTY = {
         {"// One step": "#define SHARED_BYTES (4 * w)\n//"},
         {"compile_error"},
         "SHARED_BYTES may use blockDim",
+    ),
+    "misaligned": Faulty(
+        STARTER,
+        {STORE: "if (x + 1 < w) *(float2 *)(next + i) = make_float2(0, 0);\n" + STORE},
+        {"fault"},
+        "not a multiple of the value's size",
+    ),
+    "short_index": Faulty(
+        STARTER, {"size_t i =": "unsigned short i ="}, {"cells_unwritten"}, "an index overflow"
     ),
     "slightly_wrong": Faulty(
         STARTER, {"- 4 * u[i]": "- (real)4.001 * u[i]"}, {"wrong_values"}, "wrong values"

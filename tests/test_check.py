@@ -155,7 +155,7 @@ class Grading(Checking):
                 "bom é.cu": b"\xef\xbb\xbf" + (usual + plain).replace("\n", "\r\n").encode(),
                 "utf16.cu": constants.encode("utf-16"),
                 "latin1.cu": b"// Gr\xfc\xdfe\n"
-                + plain.replace("real", "float").encode()
+                + plain.replace("const real", "real").replace("real", "float").encode()
                 + b"// \\",
             }
         )
@@ -168,7 +168,7 @@ class Grading(Checking):
             self.assertTrue(self.check(f"{demo} --kernel {shlex.join(paths)}", 0)["passed"])
 
     @unittest.skipIf(ON_GPU, "a GPU may let these pass")
-    def test_the_emulator_sees_shared_memory_and_barriers_misused(self):
+    def test_the_emulator_sees_races_and_memory_misused(self):
         early = "if (x >= w || y >= h) return;\n  tile[t] ="
         fixed = "__shared__ real tile[10 * 34];"
         names = self.write(
@@ -176,13 +176,31 @@ class Grading(Checking):
                 "early": changed(TILE, {"tile[t] =": early}),
                 "small": changed(TILE, {"(blockDim.y + 2))": "blockDim.y)"}),
                 "fixed": changed(TILE, {"extern __shared__ real tile[];": fixed}),
+                "one": changed(STARTER, {"real west =": "__shared__ real west;\n  west ="}),
+                "unset": changed(STARTER, {"real west =": "real west;\n  west +="}),
             }
         )
-        early, small, fixed = self.check(f"heat --kernel {names}", 1)["files"]
+        early, small, fixed, one, unset = self.check(f"heat --kernel {names}", 1)["files"]
         self.assertIn("reach the barrier on line", early["problem"])
         self.assertIn("SHARED_BYTES gives it", small["problem"])
         self.assertIn("1360 bytes of shared memory", fixed["problem"])
         self.assertIn("state BLOCK_X", fixed["hint"])
+        self.assertIn("two threads race", one["problem"])
+        self.assertFalse(unset["passed"])
+
+    def test_the_emulator_accepts_only_what_a_gpu_would(self):
+        self.write(
+            {
+                "host": changed(STARTER, {"// One step": "int helper() { return 1; }\n//"}),
+                "warp": changed(STARTER, {"size_t i =": "__syncwarp();\n  size_t i ="}),
+            }
+        )
+        host, warp = self.check("heat --kernel host warp", 1)["files"]
+        if warp["cause"] == "compile_error":
+            self.skipTest("NVRTC is not installed")
+        self.assertIn("needs __device__", host["problem"])
+        self.assertEqual(warp["passed"], ON_GPU)
+        self.assertTrue(ON_GPU or "the emulator does not know" in warp["problem"])
 
 
 if __name__ == "__main__":

@@ -22,6 +22,12 @@ class Headless(Case):
         self.assertEqual(settings["variant"], "mine")
         self.assertEqual(settings["kernel"], {"file": "k.cu", "passed_trial": True})
 
+    def test_what_it_prints_is_seen(self):
+        done = self.run_kernel(
+            changed(STARTER, {"next[i] =": 'if (i == 850) printf("hi\\n");\n  next[i] ='}), ""
+        )
+        self.assertGreaterEqual((done.stdout + done.stderr).count("hi\n"), 5)
+
     def test_starters_give_the_frames_of_the_cpu_path(self):
         for demo, steps in (("wave", 300 if ON_GPU else 7), ("pulse", 40), ("matmul", 1)):
             with self.subTest(demo):

@@ -12,7 +12,9 @@ static void progress_view(const App *app, Label *label) {
   const Playback *playback = settings->demo->playback;
   int64_t step = sim_step(app_sim(app));
   TEXT_SET(label->text, "%s", app->paused ? "paused  ·  " : "");
-  if (playback)
+  if (runs_wrong_kernel(settings) && scrutiny_has_picture(&app->scrutiny))
+    TEXT_ADD(label->text, "the error: black is right");
+  else if (playback)
     TEXT_ADD(label->text, "t = %.2f",
              (double)step * settings->problem.parameters[playback->step_parameter]);
   else if (!settings->demo->one_shot)

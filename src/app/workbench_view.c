@@ -39,6 +39,12 @@ static void describe_trouble(const App *app, const char *trouble, BannerView *vi
   TEXT_SET(view->account, "%s", trouble);
 }
 
+static void describe_trial(const Demo *demo, const Grade *grade, BannerView *view) {
+  char account[sizeof view->account];
+  grade_account(demo, grade, account, sizeof account);
+  TEXT_SET(view->account, "the smallest trial that failed: %s", account);
+}
+
 static void describe_wrong(const App *app, const OwnKernel *own, BannerView *view) {
   const Scrutiny *scrutiny = &app->scrutiny;
   const Grade *grade = &app->workbench.submission.grade;
@@ -52,7 +58,7 @@ static void describe_wrong(const App *app, const OwnKernel *own, BannerView *vie
   if (grade->flaw == FLAW_WRONG_VALUES && grade->hint)
     TEXT_SET(view->account, "%s", grade->hint);
   else if (grade->flaw)
-    grade_account(app->workbench.demo, grade, view->account, sizeof view->account);
+    describe_trial(app->workbench.demo, grade, view);
   else
     TEXT_SET(view->account, "it failed its trial in this precision; 'kernelglass check' says why");
 }

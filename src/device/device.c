@@ -97,7 +97,7 @@ void explain_cuda_failure(int result, const char *name, const char *doing, Error
       {702, "a kernel ran so long that the display's watchdog stopped it"},
       {710, "a kernel failed an assert"},
       {714, "a kernel overran its stack"},
-      {716, "a kernel used an address that is not a multiple of the value's size"},
+      {716, MISALIGNED_WORDS},
       {717, WILD_ADDRESS_WORDS},
   };
   error_set(error, STATUS_FAILURE, "CUDA failed while %s: %s (error %d)", doing, name, result);

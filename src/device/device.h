@@ -90,6 +90,7 @@ void device_limit_waits(Device *device, double seconds);
 bool device_settle(Device *device, Error *error);
 
 #define WILD_ADDRESS_WORDS "a kernel read or wrote at an address outside its buffers"
+#define MISALIGNED_WORDS "a kernel used an address that is not a multiple of the value's size"
 #define ENDLESS_KERNEL_WORDS "a kernel is still running after %g s: it seems to loop for ever"
 // For a result of CUDA's runtime or driver, which number them alike.
 void explain_cuda_failure(int result, const char *name, const char *doing, Error *error);

@@ -70,6 +70,16 @@ static void add_large(List *list, Case launch) {
   }
 }
 
+// For arrays of a fixed length, and indices of 16 bits.
+static void add_long(List *list, Case launch) {
+  double most_cells = list->most_cells;
+  list->most_cells = MOST_CASE_CELLS;
+  add(list, launch, 1100, 3);
+  add(list, launch, 3, 1100);
+  add(list, launch, list->settings->demo->is_line ? 70001 : 301, 231);
+  list->most_cells = most_cells;
+}
+
 int list_cases(const Settings *settings, DeviceKind device, Depth depth, Case cases[MOST_CASES]) {
   bool on_gpu = device == DEVICE_CUDA, is_line = settings->demo->is_line;
   List list = {settings, on_gpu ? 1 << 16 : 1 << 14, 6e6, cases, 0};
@@ -86,6 +96,7 @@ int list_cases(const Settings *settings, DeviceKind device, Depth depth, Case ca
                    .tile = {block.width * stated->each_x, block.height * stated->each_y}};
     add_small(&list, launch, (uint64_t)i);
     if (i == 1 || i == 3) add_large(&list, launch);
+    if (i == 1 && depth == DEPTH_THOROUGH) add_long(&list, launch);
   }
   return list.count;
 }

@@ -30,6 +30,7 @@ typedef enum Flaw {
 typedef struct CaseResult {
   Case launch;
   int inner; // The width of an input that has its own, as in a matrix product; else 0.
+  bool has_shared;
   Flaw flaw;
   int buffer;       // That was overrun or changed,
   int64_t position; // and the first such index into it.

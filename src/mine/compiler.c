@@ -22,6 +22,17 @@ static void add_message(Messages *messages, Message message) {
   if (messages->count < room) messages->items[messages->count++] = message;
 }
 
+// Its advice there is an option that a user cannot give.
+static const char *in_plain_words(const char *text) {
+  if (strstr(text, "function without execution space annotations") ||
+      strstr(text, "explicitly annotated as a __host__"))
+    return "this function needs __device__ in front. If it is main() or other host code, remove "
+           "it: kernelglass launches the kernel";
+  if (strstr(text, "variable without memory space annotations"))
+    return "a variable outside a function must be constexpr, __constant__ or __device__";
+  return text;
+}
+
 // NVRTC writes `file(12): warning #177-D: text`, and GCC and Clang `file:12:5: error: text`.
 static bool read_message(const char *line, const char *file, Message *message) {
   char copy[sizeof message->text + 64];
@@ -35,7 +46,7 @@ static bool read_message(const char *line, const char *file, Message *message) {
   if (!text || (note && note < kind) || copy[0] == ' ') return false;
   *message =
       (Message){name ? (int)strtol(copy + name + 1, NULL, 10) : 0, .is_error = kind == error};
-  TEXT_SET(message->text, "%s", text + 2);
+  TEXT_SET(message->text, "%s", in_plain_words(text + 2));
   return true;
 }
 
@@ -85,10 +96,20 @@ __attribute__((format(printf, 4, 5))) static void refuse(Compiled *compiled, Com
   add_message(&compiled->messages, message);
 }
 
-static void refuse_signature(const char *source, const Demo *demo, Compiled *compiled) {
+static const char *signature_fault(const char *complaint, const char *source,
+                                   CompileTarget target) {
+  if (strstr(complaint, "KERNELGLASS_COUNT")) return "it has another number of parameters";
+  if (!strstr(complaint, "KERNELGLASS_TYPES"))
+    return "there is no such kernel outside templates and namespaces";
+  bool says_float = target.precision == PRECISION_F64 && strstr(source, "float");
+  return says_float ? "in f64, real is not float" : "a parameter has another type";
+}
+
+static void refuse_signature(const char *source, const Demo *demo, const char *fault,
+                             Compiled *compiled) {
   int line = line_with(source, "__global__", demo->name);
   refuse(compiled, BAD_SIGNATURE, line ? line : line_with(source, demo->name, "("),
-         "wrong signature: the file must define __global__ void %s(%s)", demo->name,
+         "wrong signature: %s. It must be __global__ void %s(%s)", fault, demo->name,
          demo->exercise->parameters);
 }
 
@@ -119,7 +140,8 @@ static bool explain_failure(const char *source, CompileTarget target, Compiled *
     refuse(compiled, BAD_SYNTAX, last_line(source), "%s at the end of the file",
            first_error(&at_end)->text);
   else if (first_error(&signature))
-    refuse_signature(source, target.demo, compiled);
+    refuse_signature(source, target.demo,
+                     signature_fault(first_error(&signature)->text, source, target), compiled);
   else if (of_statement)
     refuse(compiled, BAD_SYNTAX, line_with(source, "#define", "SHARED_BYTES"),
            "BLOCK_X, BLOCK_Y, CELLS_X and CELLS_Y must be constants, and SHARED_BYTES may use "
@@ -164,17 +186,37 @@ static bool read_statement(const char *source, const Demo *demo, Compiled *compi
   return true;
 }
 
-bool compile_kernel(const char *source, CompileTarget target, Compiled *compiled, Error *error) {
+static bool compile_once(const char *source, CompileTarget target, Compiled *compiled,
+                         Error *error) {
   char log[LOG_BYTES];
   compiled->outcome = NOT_COMPILED;
   compiled->messages.count = 0;
   // The host's compiler would not notice.
   if (!strstr(source, "__global__")) {
-    refuse_signature(source, target.demo, compiled);
+    refuse_signature(source, target.demo, "no function is __global__", compiled);
     return true;
   }
   if (!run_backend(source, target, compiled, log, error)) return false;
   if (compiled->image_bytes == 0) return explain_failure(source, target, compiled, log, error);
   compiled->messages = messages_about(log, SOURCE_NAME);
   return read_statement(source, target.demo, compiled, error);
+}
+
+// A host's compiler accepts much that CUDA does not, so NVRTC has the first word if it is there.
+bool compile_kernel(const char *source, CompileTarget target, Compiled *compiled, Error *error) {
+  int version;
+  Error missing;
+  if (target.architecture || !nvrtc_version(&version, &missing))
+    return compile_once(source, target, compiled, error);
+  CompileTarget gpu = target;
+  gpu.architecture = ARCHITECTURE_WITHOUT_GPU;
+  if (!compile_once(source, gpu, compiled, error)) return false;
+  if (compiled->outcome != COMPILED) return true;
+  Messages warnings = compiled->messages;
+  if (!compile_once(source, target, compiled, error)) return false;
+  if (compiled->outcome == COMPILED)
+    compiled->messages = warnings;
+  else
+    compiled->outcome = BEYOND_EMULATOR;
+  return true;
 }

@@ -4,6 +4,7 @@
 #include "demos/own_kernel.h"
 
 enum { MOST_SOURCE_BYTES = 256 << 10, MOST_IMAGE_BYTES = 8 << 20, MOST_MESSAGES = 20 };
+enum { ARCHITECTURE_WITHOUT_GPU = 90 };
 
 // What the compiler's messages call the user's file, whose own name may hold anything.
 #define SOURCE_NAME "kernel.cu"
@@ -26,7 +27,13 @@ typedef struct CompileTarget {
   bool bare;        // Nothing is put behind the file, and only its errors are wanted.
 } CompileTarget;
 
-typedef enum CompileOutcome { NOT_COMPILED, COMPILED, BAD_SYNTAX, BAD_SIGNATURE } CompileOutcome;
+typedef enum CompileOutcome {
+  NOT_COMPILED,
+  COMPILED,
+  BAD_SYNTAX,
+  BAD_SIGNATURE,
+  BEYOND_EMULATOR
+} CompileOutcome;
 
 // It holds no pointers, so that it can pass between processes.
 typedef struct Compiled {

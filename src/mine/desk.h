@@ -18,6 +18,7 @@ typedef struct Order {
   double patience; // For one launch.
   bool timed, with_ladder;
   Extent size, block; // To time at; 0 for the usual ones.
+  char name[64];      // Of the file.
 } Order;
 
 typedef enum Task {

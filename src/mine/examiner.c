@@ -46,10 +46,9 @@ static bool bury(Examiner *examiner) {
   return left;
 }
 
-// Its compiler goes with it, as one of its group.
 void examiner_dismiss(Examiner *examiner, bool wait) {
   Process *process = &examiner->process;
-  if (process->id > 0) kill(-process->id, SIGKILL);
+  if (process->id > 0) kill(process->id, SIGKILL);
   for (pid_t *id = examiner->dying; process->id && id < examiner->dying + MOST_DYING; id++) {
     if (*id) continue;
     *id = process->id;
@@ -175,14 +174,17 @@ static void refuse(Grade *grade, Flaw flaw, const char *when, const char *cause)
 
 static void grade_timing(const Examiner *examiner, Grade *grade) {
   const Desk *desk = examiner->desk;
-  const char *when = "at the size that is timed, ";
+  char when[96] = "while it was timed, ";
+  if (desk->timing_count > 0)
+    TEXT_SET(when, "at %s cells, where it is timed, ", format_extent(desk->timings->size).text);
   if (examiner->death.status)
     refuse(grade, examiner->overdue ? FLAW_ENDLESS : FLAW_FAULT, when, examiner->death.message);
   else if (desk->timing_stop.status == STATUS_FAILURE)
     refuse(grade, desk->timing_overdue ? FLAW_ENDLESS : FLAW_FAULT, when,
            desk->timing_stop.message);
   else if (desk->timing_count > 0 && desk->timings->outcome == OUTCOME_WRONG)
-    refuse(grade, FLAW_WRONG_VALUES, "at the size that is timed, it is ", desk->timings->reason);
+    refuse(grade, FLAW_WRONG_VALUES, when,
+           "it is wrong on random fields, though right at the trial's sizes");
 }
 
 static void grade_sheet(const Examiner *examiner, Precision precision, Grade *grade) {

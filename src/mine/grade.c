@@ -94,7 +94,12 @@ void grade_compilation(const Compiled *compiled, Grade *grade) {
   grade->messages = compiled->messages;
   if (!first) return;
   grade->flaw = compiled->outcome == BAD_SIGNATURE ? FLAW_SIGNATURE : FLAW_SYNTAX;
-  if (grade->flaw == FLAW_SIGNATURE)
+  if (compiled->outcome == BEYOND_EMULATOR) {
+    grade->flaw = FLAW_CANNOT_LAUNCH;
+    TEXT_SET(grade->problem,
+             "it compiles for a GPU, but the emulator does not know all that it uses: line %d: %s",
+             first->line, first->text);
+  } else if (grade->flaw == FLAW_SIGNATURE)
     TEXT_SET(grade->problem, "%s", first->text);
   else if (first->line)
     TEXT_SET(grade->problem, "it does not compile: line %d: %s", first->line, first->text);

@@ -28,6 +28,10 @@ static bool is_whole(const CaseResult *result) {
   return case_is_whole(result->launch);
 }
 
+static bool is_partial(const CaseResult *result) {
+  return !is_whole(result);
+}
+
 static bool is_oblong_and_whole(const CaseResult *result) {
   return is_whole(result) && result->launch.size.width != result->launch.size.height;
 }
@@ -111,6 +115,16 @@ static bool depends_on_block(Results results) {
   return spared;
 }
 
+static bool fails_only_when_large(Results results) {
+  size_t largest_right = 0, smallest_wrong = SIZE_MAX;
+  for (const CaseResult *result = results.first; result < results.end; result++) {
+    size_t cells = extent_area(result->launch.size);
+    if (failed(result) && cells < smallest_wrong) smallest_wrong = cells;
+    if (!failed(result) && cells > largest_right) largest_right = cells;
+  }
+  return largest_right > 1000 && smallest_wrong > largest_right;
+}
+
 static const char *hint_of_geometry(const Demo *demo, Results results, Flaw flaw) {
   bool swapped =
       some_failing(results, has_square_field)
@@ -119,16 +133,22 @@ static const char *hint_of_geometry(const Demo *demo, Results results, Flaw flaw
   swapped &= some_failing(results, has_oblong_field);
   if (!demo->is_line && some_failing(results, is_transposed))
     return "the result is the right one turned over: are x and y swapped?";
-  if (!some_failing(results, is_whole) && some_passing(results, is_oblong_and_whole)) {
+  if (!some_failing(results, is_whole) && some_passing(results, is_oblong_and_whole) &&
+      (flaw != FLAW_FAULT || !some_passing(results, is_partial))) {
     if (flaw >= FLAW_OUT_OF_BOUNDS)
       return "it fails only when the last blocks hang over the edge: is the guard missing that "
              "stops threads outside the field?";
     return some_failing(results, is_wrong_in_whole_tile)
-               ? "it is wrong only when the size is not a multiple of the block: check the guard"
+               ? "it is wrong only when the size is not a multiple of the block: check the guard, "
+                 "and whether a count of tiles is rounded up"
                : "only the last partial block is wrong: check the guard, and what that block loads";
   }
-  if (swapped && !demo->is_line)
-    return "it is right only where field and block are square: are x and y, or w and h, swapped?";
+  // A pulse's cells lie elsewhere in an oblong field, so any slip may show only there.
+  if (swapped && !demo->is_line && !demo->playback)
+    return demo->rated_by_operations
+               ? "it is right only where all is square: are x and y, or two of w, h and n, swapped?"
+               : "it is right only where field and block are square: are x and y, or w and h, "
+                 "swapped?";
   return NULL;
 }
 
@@ -141,9 +161,13 @@ static const char *hint_of_cells(const Demo *demo, Results results) {
   if (demo_iterates(demo) && some_failing(results, has_room_inside_tiles) &&
       !some_failing(results, is_wrong_inside_tile))
     return "wrong only at tile borders: is the halo loaded from the right cells?";
+  if (!results.first->has_shared)
+    return some_failing(results, is_unsteady)
+               ? "the result differs from run to run, so threads race: do two write the same cell?"
+               : NULL;
   if (some_failing(results, is_unsteady))
     return "the result differs from run to run, so threads race: is a barrier, __syncthreads(), "
-           "missing between writing shared memory and reading it?";
+           "missing before shared memory is read, or before it is written again?";
   if (!some_failing(results, has_one_warp) && some_passing(results, has_one_full_warp))
     return "it is right only while a block is one warp: is a barrier, __syncthreads(), missing?";
   return NULL;
@@ -154,6 +178,9 @@ const char *hint_for(const Demo *demo, const CaseResult *first, int count, Flaw 
   if (flaw == FLAW_NONE || flaw == FLAW_WRITES_NOTHING || flaw == FLAW_ENDLESS) return NULL;
   if (flaw == FLAW_CHANGES_INPUT)
     return "other threads still need the old values, so write only to the first parameter";
+  if (fails_only_when_large(results) && !some_failing(results, is_unsteady))
+    return "it is right on small fields only: does an index overflow, or an array have a fixed "
+           "length?";
   // A fault ends the trial at a shape's first size, which then says nothing about sizes.
   bool of_block = depends_on_block(results);
   const char *hint = flaw == FLAW_FAULT && of_block ? NULL : hint_of_geometry(demo, results, flaw);
@@ -162,6 +189,10 @@ const char *hint_for(const Demo *demo, const CaseResult *first, int count, Flaw 
     hint = "it is right with some block shapes only: if it needs one, state BLOCK_X and BLOCK_Y";
 
   if (!hint && flaw == FLAW_NOT_FINITE)
-    hint = "here the output starts as NaN, and so does the memory round each buffer: is one read?";
+    hint = "is there a 0/0, or a read of the output or beyond a buffer? Here those start as NaN";
+  if (!hint && flaw == FLAW_UNWRITTEN)
+    hint = demo->is_line ? "does each thread find its cell from blockIdx, blockDim and threadIdx?"
+                         : "does each thread find its cell from blockIdx, blockDim and threadIdx, "
+                           "in both x and y?";
   return hint;
 }

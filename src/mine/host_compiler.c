@@ -2,69 +2,62 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/process.h"
-#include "io/file.h"
+#include "base/text.h"
 #include "mine/compiler.h"
 
 #define PATIENCE_SECONDS 60.0
+// A variable that was never set then holds no lucky zero. GCC has it from release 12.
+#define POISON_OPTION "-ftrivial-auto-var-init=pattern"
 
-static bool read_library(const char *path, Compiled *compiled, Error *error) {
-  size_t bytes;
-  FILE *stream = file_open(path, &bytes, error);
-  if (!stream) return false;
-  bool ok = bytes > MOST_IMAGE_BYTES || fread(compiled->image, 1, bytes, stream) == bytes;
-  (void)fclose(stream); // It was only read.
-  compiled->image_bytes = bytes;
-  return ok || FAIL(error, STATUS_FAILURE, "cannot read '%s'", path);
+static bool read_library(int file, Compiled *compiled, Error *error) {
+  struct stat status;
+  bool ok = fstat(file, &status) == 0 && status.st_size > 0 &&
+            (status.st_size > MOST_IMAGE_BYTES ||
+             pread(file, compiled->image, (size_t)status.st_size, 0) == status.st_size);
+  if (ok) compiled->image_bytes = (size_t)status.st_size;
+  return ok || FAIL(error, STATUS_FAILURE, "cannot read what the C++ compiler made");
 }
 
-static bool run_compiler(const char *text, const char *output, Compiled *compiled,
-                         char log[LOG_BYTES], Error *error) {
+static bool run_compiler(const char *text, int file, bool poison, char log[LOG_BYTES],
+                         Error *error) {
   const char *chosen = getenv("CXX");
-  // The options after -O1 keep a student's slip from being optimised into something else.
-  const char *arguments[] = {chosen && *chosen ? chosen : "c++",
-                             "-std=c++17",
-                             "-shared",
-                             "-fPIC",
-                             "-fvisibility=hidden",
-                             "-Wl,--as-needed",
-                             "-O1",
-                             "-fwrapv",
-                             "-fno-strict-aliasing",
-                             "-fno-delete-null-pointer-checks",
-                             "-Wunused-variable",
-                             "-xc++",
-                             "-",
-                             "-o",
-                             output,
-                             NULL};
+  char output[32];
+  TEXT_SET(output, "/proc/self/fd/%d", file);
+  const char *arguments[] = {chosen && *chosen ? chosen : "c++", "-std=c++17", "-shared", "-fPIC",
+                             "-fvisibility=hidden", "-Wl,--as-needed", "-O1", "-Wunused-variable",
+                             "-xc++", "-", "-o", output,
+                             // A slip must not be optimised into something else.
+                             "-fwrapv", "-fno-strict-aliasing", "-fno-delete-null-pointer-checks",
+                             // A GPU faults on a misaligned access, and a CPU would let it pass.
+                             "-fsanitize=alignment", "-fsanitize-undefined-trap-on-error",
+                             poison ? POISON_OPTION : NULL, NULL};
   Process compiler;
   if (!process_start(&compiler, arguments, error))
     return FAIL(error, STATUS_FAILURE,
                 "the emulator needs a C++ compiler (g++) for your kernel: %s", error->message);
-  Error complaint;
-  bool made = process_feed(&compiler, text, strlen(text), PATIENCE_SECONDS, &complaint) &&
-              process_finish(&compiler, PATIENCE_SECONDS, &complaint);
+  bool made = process_feed(&compiler, text, strlen(text), PATIENCE_SECONDS, error) &&
+              process_finish(&compiler, PATIENCE_SECONDS, error);
   process_read_log(&compiler, log, LOG_BYTES);
   process_release(&compiler);
-  if (made) return read_library(output, compiled, error);
-  // Any other failure is the compiler's own, not the file's.
-  return strstr(log, " error: ") || FAIL(error, STATUS_FAILURE, "%s", complaint.message);
+  return made;
 }
 
+// The library is made in memory, so that a trial that is cut short leaves no file.
 bool compile_for_host(const char *text, CompileTarget target, Compiled *compiled,
                       char log[LOG_BYTES], Error *error) {
-  const char *folder = getenv("TMPDIR");
-  Path output;
-  if (!path_join(&output, folder && *folder ? folder : "/tmp", "kernelglass-XXXXXX", error))
-    return false;
-  int file = mkstemp(output.text);
-  if (file < 0)
-    return FAIL(error, STATUS_FAILURE, "cannot create '%s': %s", output.text, strerror(errno));
+  int file = memfd_create("library", 0);
+  if (file < 0) return FAIL(error, STATUS_FAILURE, "cannot compile: %s", strerror(errno));
+  Error complaint;
+  bool made = run_compiler(text, file, true, log, &complaint) ||
+              (strstr(log, POISON_OPTION) && run_compiler(text, file, false, log, &complaint));
+  // A failure without an error in the text is the compiler's own.
+  bool ok = made ? read_library(file, compiled, error)
+                 : strstr(log, " error: ") || FAIL(error, STATUS_FAILURE, "%s", complaint.message);
   close(file);
-  bool ok = run_compiler(text, output.text, compiled, log, error);
-  unlink(output.text);
   return ok;
 }

@@ -12,7 +12,7 @@
 #include "mine/ladder.h"
 #include "mine/trial.h"
 
-enum { QUICK_RUNS = 2, THOROUGH_RUNS = 4, ARCHITECTURE_WITHOUT_GPU = 90 };
+enum { QUICK_RUNS = 2, THOROUGH_RUNS = 4 };
 
 static void begin(Desk *desk, Task task) {
   desk->task_began = clock_seconds();
@@ -99,7 +99,7 @@ static bool examine(Desk *desk, Device *device, Precision precision) {
       sheet->compiled.outcome != COMPILED)
     return false;
   begin(desk, TASK_JUDGE);
-  OwnKernel *own = device ? own_kernel_create(demo, "your file", &desk->failure) : NULL;
+  OwnKernel *own = device ? own_kernel_create(demo, desk->order.name, &desk->failure) : NULL;
   if (own) run_compiled(desk, device, own, sheet);
   if (!desk->spent) own_kernel_destroy(own);
   return true;

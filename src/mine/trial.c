@@ -216,6 +216,7 @@ bool trial_run(Trial *trial, const Settings *settings, Case launch, CaseResult *
   Launch job = launch_of(&arena.settings, 0);
   Plan plan = settings->variant->own->kernel.plan(&job);
   if (!check_plan(&trial->device->facts, &plan, &job.own->code->facts, error)) return false;
+  result->has_shared = all_shared_bytes(&plan, &job.own->code->facts) > 0;
   int fields = trial->runs > 2 && slot_count(&arena) > 1 ? FIELDS : 1;
   bool ok = open_arena(&arena, trial, launch, error);
   for (int i = 0; ok && i < fields; i++)

@@ -33,7 +33,11 @@ static bool includes_usual_header(const char *line) {
                                         "stddef.h",
                                         "cstddef",
                                         "assert.h",
-                                        "cassert"};
+                                        "cassert",
+                                        "float.h",
+                                        "cfloat",
+                                        "limits.h",
+                                        "climits"};
   const char *name = behind(behind(behind(skip_blanks(line), "#"), "include"), "");
   if (!name || (*name != '<' && *name != '"')) return false;
   for (int i = 0; i < COUNT_OF(headers); i++) {
@@ -43,13 +47,23 @@ static bool includes_usual_header(const char *line) {
   return false;
 }
 
-// On the host `extern __shared__ real tile[];` becomes `extern real tile[] asm("...");`.
+// The text behind `storage __shared__`, with `volatile` between them or not; NULL if it is not
+// that.
+static const char *behind_shared(const char *text, const char *storage) {
+  const char *rest = behind(text, storage), *after_volatile = behind(rest, "volatile");
+  return behind(after_volatile ? after_volatile : rest, "__shared__");
+}
+
+// On the host `extern __shared__ real tile[];` becomes `extern real tile[] asm("...");`, and
+// `__shared__` brings its own `static`.
 static void write_source(FILE *stream, const char *source, bool for_host) {
   bool in_declaration = false;
   for (const char *at = source; *at;) {
-    const char *rest = for_host ? behind(behind(at, "extern"), "__shared__") : NULL;
+    const char *rest = for_host ? behind_shared(at, "extern") : NULL;
     if ((at == source || at[-1] == '\n') && includes_usual_header(at)) {
       at += strcspn(at, "\n");
+    } else if (for_host && behind_shared(at, "static")) {
+      at += strlen("static");
     } else if (rest) {
       (void)fputs("extern ", stream);
       in_declaration = true;
@@ -80,10 +94,11 @@ char *wrap_source(const char *source, CompileTarget target, Error *error) {
   bool for_host = target.architecture == 0, bare = target.bare;
   (void)fprintf(stream,
                 "#line 1 \"before\"\n#define REAL_BITS %zu\n#define KERNELGLASS_KERNEL %s\n"
-                "#define KERNELGLASS_PARAMETERS %s\n%s",
+                "#define KERNELGLASS_PARAMETERS %s\n#define KERNELGLASS_HAS_BARRIERS %d\n#define "
+                "KERNELGLASS_HAS_ATOMICS %d\n",
                 8 * precision_bytes(target.precision), target.demo->name,
-                target.demo->exercise->parameters,
-                strstr(source, "__syncthreads") ? "#define KERNELGLASS_HAS_BARRIERS\n" : "");
+                target.demo->exercise->parameters, strstr(source, "__syncthreads") != NULL,
+                strstr(source, "atomicAdd") != NULL);
   write_part(stream, "src/demos/statement.h");
   if (for_host) write_part(stream, "src/kernels/emulation/link.h");
   if (for_host) write_part(stream, "src/mine/wrapping/host_before.hpp");

@@ -11,7 +11,7 @@
 #include "io/text_file.h"
 #include "measure/describe.h"
 
-enum { WIDEST_NAME = 40 };
+enum { WIDEST_NAME = 40, LONGEST_PICTURE_NAME = 120 };
 
 typedef struct Check {
   const Options *options;
@@ -94,6 +94,7 @@ static bool examine(Check *check, Paper *paper, Error *error) {
     TEXT_SET(paper->grade.problem, "%s", error->message);
     return check->count > 1 && error->status == STATUS_BAD_INPUT;
   }
+  TEXT_SET(check->order.name, "%s", path_name(paper->path));
   check->order.with_ladder = check->ladder.count == 0;
   bool ok = examiner_submit(check->examiner, source, &check->order, error) &&
             examiner_grade(check->examiner, &paper->grade, error);
@@ -104,14 +105,19 @@ static bool examine(Check *check, Paper *paper, Error *error) {
   return ok;
 }
 
-// A class's files often share one name, so each picture has its row's number too.
+// A class's files often share one name, so each picture is named by its row and its path.
 static bool save_picture(const Check *check, const Paper *paper, int index, Error *error) {
   const char *diff = check->options->values[OPTION_DIFF];
   const CasePicture *picture = paper->pattern.states ? &paper->pattern : &paper->smallest;
   if (!diff || !picture->states) return true;
   if (text_ends_with(diff, ".png")) return picture_write(picture, diff, error);
   char name[NAME_MAX - 32];
-  TEXT_SET(name, "%03d-%.100s.png", index + 1, path_name(paper->path));
+  size_t length = strlen(paper->path);
+  TEXT_SET(name, "%03d-%s.png", index + 1,
+           paper->path + (length > LONGEST_PICTURE_NAME ? length - LONGEST_PICTURE_NAME : 0));
+  text_make_utf8(name);
+  for (char *slash; (slash = strchr(name, '/'));)
+    *slash = '-';
   Path path;
   return path_join(&path, diff, name, error) && picture_write(picture, path.text, error);
 }

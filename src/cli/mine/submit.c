@@ -1,6 +1,8 @@
 #include "cli/mine/submit.h"
 
 #include "base/parse.h"
+#include "base/text.h"
+#include "io/file.h"
 
 // Outside a window nothing keeps a launch short, and a large one may take many seconds.
 #define HEADLESS_PATIENCE_SECONDS 60.0
@@ -40,6 +42,7 @@ bool submit_kernel(const Options *options, const Settings *settings, DeviceChoic
   Order *order = &submission->order;
   *order = (Order){demo_index(settings->demo), settings->problem.precision,
                    .both_precisions = live || options->values[OPTION_KEYS], .thorough = !live};
+  TEXT_SET(order->name, "%s", path_name(options->values[OPTION_KERNEL]));
   if (!check_options(options, settings, choice, error) ||
       !choose_patience(options, USUAL_PATIENCE_SECONDS, &order->patience, error) ||
       !choose_patience(options, live ? USUAL_PATIENCE_SECONDS : HEADLESS_PATIENCE_SECONDS,

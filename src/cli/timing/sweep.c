@@ -146,6 +146,10 @@ static bool sweep(const Options *options, const TimingRequest *request, Error *e
   Device *device = request->device.kind == DEVICE_EMULATE
                        ? device_open(request->device, &none, error)
                        : gpu_open(request->device.index, error);
+  if (!device && request->times_own)
+    return FAIL(error, STATUS_FAILURE,
+                "a sweep needs a GPU: %s. --device emulate only shows whether each shape is right",
+                error->message);
   if (!device)
     return FAIL(
         error, STATUS_FAILURE,

@@ -93,9 +93,13 @@ static void pass_arguments(Arguments *arguments, const Launch *launch) {
   pass_int(arguments, (int)q.terms);
 }
 
+static void vary_sharpness(Problem *problem) {
+  problem->parameters[PULSE_A] = 4 + problem->size.width % 9;
+}
+
 static const Exercise exercise = {
     "p", "real *p, int w, int h, real spacing, real reach, real t, real a, real d_omega, int terms",
-    .pass = pass_arguments};
+    .pass = pass_arguments, .vary = vary_sharpness};
 
 const Demo pulse_demo = {
     .name = "pulse",

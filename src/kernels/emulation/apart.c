@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -32,6 +33,8 @@ void explain_kernel_death(int status, Error *error) {
     error_set(error, STATUS_FAILURE, WILD_ADDRESS_WORDS);
   else if (cause == SIGFPE)
     error_set(error, STATUS_FAILURE, "a kernel divided an integer by zero");
+  else if (cause == SIGILL || cause == SIGTRAP)
+    error_set(error, STATUS_FAILURE, MISALIGNED_WORDS);
   else if (cause == SIGABRT)
     error_set(error, STATUS_FAILURE,
               "a kernel failed an assert, or wrote far outside its "
@@ -69,6 +72,7 @@ static void run(Code *code, const Plan *plan, const Launch *launch, void **argum
       mmap(NULL, sizeof *answer + bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   int ends[2] = {-1, -1};
   children_keep_statuses();
+  (void)fflush(stdout); // Or the child would print it again.
   bool ready = answer != MAP_FAILED && pipe2(ends, O_CLOEXEC) == 0;
   pid_t child = ready ? fork() : -1;
   if (child == 0) {
@@ -76,6 +80,7 @@ static void run(Code *code, const Plan *plan, const Launch *launch, void **argum
     apart->inner->run(apart->inner, plan, launch, arguments);
     memcpy(answer->field, launch->out[0], bytes);
     answer->failure = *launch->failure;
+    (void)fflush(stdout); // What the kernel has printed.
     answer->given = true;
     _exit(0);
   }

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "kernels/emulation/fibers.h"
 #include "kernels/emulation/link.h"
+#include "kernels/emulation/shared_race.h"
 #include "kernels/emulation/thread.h"
 
 // Words that are NaN alone and in pairs. They differ, so that copying
@@ -22,7 +23,7 @@ typedef struct HostCode {
   int file; // Stays open, so that no other library gets its name.
   void *library;
   KernelglassLink *link;
-  bool has_barriers;
+  bool has_barriers, has_atomics;
 } HostCode;
 
 typedef struct Region {
@@ -37,6 +38,8 @@ typedef struct Run {
   void **arguments;
   bool backwards;
   Region shared[2];
+  SharedRace races[2]; // Zeros unless they are looked for.
+  bool raced;
 } Run;
 
 static void fill(char *first, size_t bytes, wchar_t word) {
@@ -62,12 +65,16 @@ static void go_on(void *context) {
   Run *run = context;
   const ThreadPlace *place = &thread_host()->place;
   Index3 thread = place->thread, size = place->block_size;
+  for (int i = 0; thread.x + thread.y == 0 && i < 2; i++)
+    shared_race_begin_stretch(&run->races[i]);
   if (run->backwards) thread = (Index3){size.x - 1 - thread.x, size.y - 1 - thread.y, 0};
   run->link->thread_index = index_of(thread);
   if (run->fibers)
     fibers_run(run->fibers, (int)(thread.y * size.x + thread.x));
   else
     run_body(run);
+  for (int i = 0; i < 2; i++)
+    run->raced |= shared_race_found(&run->races[i]);
 }
 
 static void start_thread(void *context) {
@@ -91,6 +98,35 @@ static void wait_at_barrier(void *context, int line) {
   fibers_yield(run->fibers);
 }
 
+// Looking for races is slow, so only a trial's backward runs do.
+static bool begin_run(const HostCode *host, Run *run, Error *error) {
+  for (int i = 0; i < 2; i++) {
+    const Region *r = &run->shared[i];
+    fill(r->first - KERNELGLASS_GUARD_BYTES, r->bytes + 2 * (size_t)KERNELGLASS_GUARD_BYTES, GUARD);
+    if (run->backwards && !host->has_atomics &&
+        !shared_race_start(&run->races[i], r->first, r->bytes, error))
+      return false;
+  }
+  if (host->has_barriers) run->fibers = fibers_create(run_body, run, error);
+  return run->fibers || !host->has_barriers;
+}
+
+static void end_run(Run *run, Error *failure) {
+  fibers_destroy(run->fibers);
+  if (run->raced && !failure->status)
+    error_set(failure, STATUS_FAILURE,
+              "two threads race: they change the same cell of shared memory with no barrier "
+              "between them");
+  for (int i = 0; i < 2; i++) {
+    const Region *r = &run->shared[i];
+    shared_race_release(&run->races[i]);
+    if (!guard_is_whole(r->first - KERNELGLASS_GUARD_BYTES) || !guard_is_whole(r->first + r->bytes))
+      error_set(failure, STATUS_FAILURE,
+                "a kernel wrote outside the %zu bytes of shared memory that %s", r->bytes,
+                i == 0 ? "its arrays have" : "SHARED_BYTES gives it");
+  }
+}
+
 static void run_grid(Code *code, const Plan *plan, const Launch *launch, void **arguments) {
   HostCode *host = (HostCode *)code;
   KernelglassLink *link = host->link;
@@ -98,24 +134,12 @@ static void run_grid(Code *code, const Plan *plan, const Launch *launch, void **
       link, NULL, arguments, launch->backwards,
       .shared = {{link->static_first + KERNELGLASS_GUARD_BYTES, code->facts.static_shared_bytes},
                  {link->dynamic, (plan->shared_bytes + 3) / 4 * 4}}};
-  if (host->has_barriers) {
-    run.fibers = fibers_create(run_body, &run, launch->failure);
-    if (!run.fibers) return;
-  }
   link->barrier = wait_at_barrier;
   link->host = &run;
-  for (const Region *r = run.shared; r < run.shared + 2; r++)
-    fill(r->first - KERNELGLASS_GUARD_BYTES, r->bytes + 2 * (size_t)KERNELGLASS_GUARD_BYTES, GUARD);
   Grid grid = {code, plan->grid, plan->block, .start_thread = start_thread, .closure = &run};
-  thread_host()->launch(thread_host(), &grid);
+  if (begin_run(host, &run, launch->failure)) thread_host()->launch(thread_host(), &grid);
   link->host = NULL;
-  fibers_destroy(run.fibers);
-  for (const Region *r = run.shared; r < run.shared + 2; r++)
-    if (!guard_is_whole(r->first - KERNELGLASS_GUARD_BYTES) || !guard_is_whole(r->first + r->bytes))
-      error_set(launch->failure, STATUS_FAILURE,
-                "a kernel wrote outside the %zu bytes of shared "
-                "memory that %s",
-                r->bytes, r == run.shared ? "its arrays have" : "SHARED_BYTES gives it");
+  end_run(&run, launch->failure);
 }
 
 static void unload(Code *code) {
@@ -145,7 +169,8 @@ Code *host_code_load(const void *library, size_t bytes, Error *error) {
     return NULL;
   }
   const KernelglassLink *link = host->link;
-  host->has_barriers = dlsym(host->library, "kernelglass_barriers");
+  host->has_barriers = link->has_barriers;
+  host->has_atomics = link->has_atomics;
   host->code.facts =
       (KernelFacts){.max_threads_per_block = MOST_FIBERS,
                     .static_shared_bytes = (size_t)(link->static_end - link->static_first) -

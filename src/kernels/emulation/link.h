@@ -11,6 +11,7 @@
 typedef struct KernelglassLink {
   char *static_first, *static_end; // With the guard bands.
   char *dynamic;                   // Behind the first one.
+  int has_barriers, has_atomics;
   void (*thread)(void **arguments);
 
   struct KernelglassIndex {

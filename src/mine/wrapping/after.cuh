@@ -1,12 +1,30 @@
 // Behind every user's file. The names that #line gives tell which part an error is about.
 #line 1 "signature"
-template <class KernelglassFunction> struct KernelglassIsRight {
-  static constexpr bool kernelglass_value = false;
+#undef real
+// An input need not be const: a trial sees whether it is changed.
+template <class KernelglassType> struct KernelglassPlain {
+  typedef KernelglassType KernelglassResult;
 };
-template <> struct KernelglassIsRight<void (*)(KERNELGLASS_PARAMETERS)> {
-  static constexpr bool kernelglass_value = true;
+template <class KernelglassType> struct KernelglassPlain<const KernelglassType *> {
+  typedef KernelglassType *KernelglassResult;
 };
-static_assert(KernelglassIsRight<decltype(&KERNELGLASS_KERNEL)>::kernelglass_value, "");
+template <class KernelglassFunction> struct KernelglassShape;
+template <class... KernelglassTypes> struct KernelglassShape<void (*)(KernelglassTypes...)> {
+  typedef void (*KernelglassResult)(
+      typename KernelglassPlain<KernelglassTypes>::KernelglassResult...);
+  static constexpr int kernelglass_count = sizeof...(KernelglassTypes);
+};
+template <class, class> constexpr bool kernelglass_same = false;
+template <class KernelglassType>
+constexpr bool kernelglass_same<KernelglassType, KernelglassType> = true;
+
+typedef KernelglassShape<void (*)(KERNELGLASS_PARAMETERS)> KernelglassWanted;
+typedef KernelglassShape<decltype(&KERNELGLASS_KERNEL)> KernelglassGiven;
+static_assert(KernelglassGiven::kernelglass_count == KernelglassWanted::kernelglass_count,
+              "KERNELGLASS_COUNT");
+static_assert(
+    kernelglass_same<KernelglassGiven::KernelglassResult, KernelglassWanted::KernelglassResult>,
+    "KERNELGLASS_TYPES");
 
 #line 1 "statement"
 // A macro or a constant of the user's hides the default.

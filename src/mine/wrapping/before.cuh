@@ -5,6 +5,8 @@ typedef double real;
 typedef float real;
 #endif
 
+typedef unsigned uint;
+
 // NVRTC has no headers, so the usual ones are left out and their commonest names given here.
 #ifdef __CUDACC_RTC__
 typedef signed char int8_t;
@@ -18,4 +20,13 @@ typedef unsigned long uint64_t;
 #define M_PI 3.14159265358979323846
 #define INFINITY __int_as_float(0x7f800000)
 #define NAN __int_as_float(0x7fc00000)
+#define FLT_MAX 3.402823466e38F
+#define FLT_EPSILON 1.192092896e-7F
+#define DBL_MAX 1.7976931348623158e308
+#define DBL_EPSILON 2.2204460492503131e-16
+#define INT_MAX 2147483647
+namespace std {
+using ::abs, ::atan2, ::ceil, ::cos, ::exp, ::fabs, ::floor, ::fma, ::fmax, ::fmin, ::hypot, ::log,
+    ::pow, ::sin, ::size_t, ::sqrt;
+} // namespace std
 #endif

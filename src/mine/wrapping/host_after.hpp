@@ -19,11 +19,11 @@ asm(".pushsection .bss\n.balign 256\n.zero " KERNELGLASS_TEXT(KERNELGLASS_GUARD_
 extern "C" char __start_kernelglass_shared[], __stop_kernelglass_shared[];
 extern char kernelglass_dynamic_bytes[] asm("kernelglass_dynamic");
 
-KernelglassLink kernelglass_link = {__start_kernelglass_shared, __stop_kernelglass_shared,
-                                    kernelglass_dynamic_bytes, [](void **kernelglass_arguments) {
+KernelglassLink kernelglass_link = {__start_kernelglass_shared,
+                                    __stop_kernelglass_shared,
+                                    kernelglass_dynamic_bytes,
+                                    KERNELGLASS_HAS_BARRIERS,
+                                    KERNELGLASS_HAS_ATOMICS,
+                                    [](void **kernelglass_arguments) {
                                       kernelglass_call(&KERNELGLASS_KERNEL, kernelglass_arguments);
                                     }};
-
-#ifdef KERNELGLASS_HAS_BARRIERS
-KERNELGLASS_EXPORTED void kernelglass_barriers() {}
-#endif

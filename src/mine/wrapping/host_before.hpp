@@ -1,5 +1,7 @@
 // The CUDA that the emulator knows, for a user's file. It follows kernels/emulation/link.h.
 #include <assert.h>
+#include <float.h>
+#include <limits.h>
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -15,7 +17,7 @@ KERNELGLASS_EXPORTED KernelglassLink kernelglass_link;
 
 // Blocks take turns, so one copy of shared memory serves them all. It has a section of its own, in
 // which the host can poison it and see a write beyond it.
-#define __shared__ static __attribute__((section("kernelglass_shared")))
+#define __shared__ static __attribute__((used, section("kernelglass_shared")))
 KERNELGLASS_GUARD(0, KERNELGLASS_GUARD_BYTES);
 KERNELGLASS_GUARD(1, KERNELGLASS_GUARD_BYTES);
 
@@ -26,7 +28,29 @@ KERNELGLASS_GUARD(1, KERNELGLASS_GUARD_BYTES);
 #define __forceinline__ inline
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
+#define __noinline__
 #define __syncthreads() kernelglass_link.barrier(kernelglass_link.host, __LINE__)
+
+// A GPU's quick forms are less exact than these.
+#define __expf expf
+#define __logf logf
+#define __sinf sinf
+#define __cosf cosf
+#define __powf powf
+#define __sincosf sincosf
+#define __fmaf_rn fmaf
+#define __fma_rn fma
+#define __fdividef(a, b) ((float)(a) / (float)(b))
+#define rsqrtf(a) (1 / sqrtf(a))
+#define rsqrt(a) (1 / sqrt(a))
+
+typedef KernelglassLink::KernelglassIndex uint3;
+struct dim3 {
+  unsigned x, y, z;
+  constexpr dim3(unsigned width = 1, unsigned height = 1, unsigned depth = 1)
+      : x(width), y(height), z(depth) {}
+  constexpr dim3(uint3 index) : x(index.x), y(index.y), z(index.z) {}
+};
 
 static const auto &threadIdx = kernelglass_link.thread_index;
 static const auto &blockIdx = kernelglass_link.block_index;
@@ -52,6 +76,9 @@ template <class T, class U> T atomicAdd(T *address, U value) {
   return old;
 }
 
+struct alignas(8) int2 {
+  int x, y;
+};
 struct alignas(8) float2 {
   float x, y;
 };
@@ -61,6 +88,10 @@ struct alignas(16) float4 {
 struct alignas(16) double2 {
   double x, y;
 };
+
+inline int2 make_int2(int x, int y) {
+  return {x, y};
+}
 
 inline float2 make_float2(float x, float y) {
   return {x, y};
