@@ -39,6 +39,8 @@ list(TRANSFORM faulty_kernels REPLACE "\\.cu$" "")
 add_host_copies(test_emulator test emulated ${CMAKE_CURRENT_SOURCE_DIR} ${faulty_kernels})
 
 add_c_test(patience)
+add_c_test(fence)
+target_link_libraries(test_fence PRIVATE kg_mine)
 add_c_test(workbench)
 target_link_libraries(test_workbench PRIVATE kg_cli)
 add_c_test(ui)

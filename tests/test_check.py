@@ -188,6 +188,34 @@ class Grading(Checking):
         self.assertIn("two threads race", one["problem"])
         self.assertFalse(unset["passed"])
 
+    @unittest.skipUnless(ON_GPU, "the emulator has no fence")
+    def test_a_bad_access_is_named_by_its_line_before_the_gpu_faults(self):
+        west = "real west = u[x > 0 ? i - 1 : i + 1];"
+        slips = {
+            "*(real *)(8 * i + 4096) = 0;": "line 13 writes at an address outside its buffers",
+            "next[i] = *(volatile real *)(u + (i << 30));": "line 13 reads at an address outside",
+            "real unused = *(volatile real *)(u + i - 1);": "line 13 reads out of bounds: u[-1]",
+            "__shared__ volatile real s[9]; s[x << 9] = 1;": "line 13 writes outside its shared",
+            "volatile real row[3]; row[x] = 1;": "line 13 writes outside a local array",
+            "assert(x < 4);": "line 13 fails an assert",
+        }
+        files = {str(n): changed(STARTER, {west: slip + west}) for n, slip in enumerate(slips)}
+        files["right"] = changed(
+            STARTER,
+            {
+                "// One step": "__device__ real zeros[2][3]; __device__ int count;\n"
+                "__device__ __noinline__ real get(const real *p, int i) { return p[i]; }\n//",
+                west: "__shared__ real s[1024]; int t = threadIdx.y * blockDim.x + threadIdx.x;"
+                "real row[5] = {}; s[t] = 0 * sinf(1e9f * k[i]); atomicAdd(&count, 1);"
+                "real west = get(u + y * w, x > 0 ? x - 1 : 1) + get(s, t) + get(row, x % 5)"
+                " + zeros[1][x % 3];",
+            },
+        )
+        *rows, right = self.check(f"heat --kernel {self.write(files)}", 1)["files"]
+        for row, words in zip(rows, slips.values(), strict=True):
+            self.assertIn(words, row["problem"])
+        self.assertTrue(right["passed"], right)
+
     def test_the_emulator_accepts_only_what_a_gpu_would(self):
         self.write(
             {

@@ -246,9 +246,10 @@ static void every_shipped_caption_can_be_filled_without_a_gpu(void **state) {
   }
 }
 
-// It spoils the process's CUDA context, so it runs last.
+// It spoils the process's CUDA context, so it runs last, and may stall other programs' OpenGL.
 static void a_real_fault_is_named_and_outlived(void **state) {
-  if (((const Device *)*state)->facts.kind != DEVICE_CUDA) skip();
+  if (((const Device *)*state)->facts.kind != DEVICE_CUDA || !getenv("KERNELGLASS_TEST_FAULTS"))
+    skip();
   Lesson *lesson = parse_text(walk);
   App *app = open_lesson(state, lesson);
   press(app, "Next Next");

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 from faulty_kernels import FAULTY, LATE, STARTER, changed
-from harness import DEVICE, ON_GPU, ROOT, Case, main
+from harness import DEVICE, ON_GPU, ROOT, Case, main, really_faults
 
 
 class Headless(Case):
@@ -54,8 +54,11 @@ class Headless(Case):
         )
         self.assertEqual(self.names("."), ["k.cu"])
 
-    def test_a_kernel_that_fails_after_its_trial_ends_the_run(self):
+    @really_faults
+    def test_a_fault_after_the_trial_ends_the_run(self):
         self.assertIn("outside its buffers", self.run_kernel(LATE["fault"], "", 3).stderr)
+
+    def test_an_endless_loop_after_the_trial_ends_the_run(self):
         self.assertIn("loop for ever", self.run_kernel(LATE["loop"], "--timeout 3", 3).stderr)
 
 

@@ -2,11 +2,13 @@
 
 import os
 import time
+from unittest import mock
+
 
 import numpy as np
 import test_window
 from faulty_kernels import FAULTY, LATE, STARTER, TILE, changed
-from harness import DEVICE, main, skip_all
+from harness import DEVICE, main, really_faults, skip_all
 from test_window import WindowCase
 
 setUpModule = test_window.setUpModule
@@ -96,8 +98,10 @@ class Reloading(WindowCase):
         self.assertEqual(self.screenshot().shape, (720, 1280, 3))
         self.quit()
 
+    @really_faults
     def test_a_fault_after_the_trial_is_outlived(self):
-        self.outlive(LATE["fault"], "outside its buffers")
+        with mock.patch.dict(test_window.ENVIRONMENT, test_window.SOFTWARE_GL):
+            self.outlive(LATE["fault"], "outside its buffers")
 
     def test_an_endless_loop_after_the_trial_is_outlived(self):
         self.outlive(LATE["loop"], "loop for ever")

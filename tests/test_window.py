@@ -20,6 +20,20 @@ GIVEN_DISPLAY = os.environ.get("KERNELGLASS_TEST_DISPLAY")
 ENVIRONMENT = {**os.environ, "ASAN_OPTIONS": "detect_leaks=0"}
 ENVIRONMENT.pop("WAYLAND_DISPLAY", None)
 FIELD = np.s_[130:590, 20:590]  # Within the field in a window of 1280x720, below any notice.
+SOFTWARE_GL = {"__GLX_VENDOR_LIBRARY_NAME": "mesa", "LIBGL_ALWAYS_SOFTWARE": "1"}
+
+
+def inject(folder, source):
+    """The environment in which these C functions take the place of the libraries' own."""
+    if not shutil.which("cc"):
+        raise unittest.SkipTest("needs a C compiler")
+    headers = "".join(f"#include <{name}.h>\n" for name in ("dlfcn", "stdlib", "unistd"))
+    line = "cc -D_GNU_SOURCE -shared -fPIC -xc - -o injected.so -ldl"
+    subprocess.run(line.split(), input=(headers + source).encode(), cwd=folder, check=True)
+    return {
+        "LD_PRELOAD": "./injected.so",
+        "ASAN_OPTIONS": "detect_leaks=0:verify_asan_link_order=0",
+    }
 
 
 def start_xvfb(add_cleanup, *options):
@@ -58,6 +72,9 @@ class WindowCase(Case):
         )
         self.addCleanup(self.running.__exit__, None, None, None)
         self.addCleanup(self.running.kill)
+        self.find_window()
+
+    def find_window(self):
         self.window = self.wait_for(lambda: xdotool("search --name ^kernelglass:"), "the window")
         xdotool(f"windowfocus {self.window}")
         self.mouse(5, 5)
@@ -165,6 +182,28 @@ class Driving(WindowCase):
         self.press("f Tab", "pulse naive")
         self.quit()
 
+    def test_it_opens_again_in_software_if_opengl_stalls(self):
+        stalling = inject(
+            self.here,
+            'void glFinish(void) { ((void (*)(void))dlsym(RTLD_NEXT, "glFinish"))();'
+            '  if (!access("stall", F_OK) && !getenv("LIBGL_ALWAYS_SOFTWARE")) usleep(1600000); }',
+        )
+        with mock.patch.dict(ENVIRONMENT, stalling):
+            ENVIRONMENT.pop("LIBGL_ALWAYS_SOFTWARE", None)
+            self.open("heat")
+        self.press("space v", "heat shared")
+        before = self.screenshot()
+        (self.here / "stall").touch()
+        next(line for line in self.running.stderr if "drawn in software" in line)
+        next(line for line in self.running.stderr if "copying pixels" in line)
+        self.find_window()
+        self.expect_title("heat shared")
+        after = self.screenshot()
+        for part in (np.s_[200:500, 20:590], np.s_[:50, :500]):  # The field, and the demos' tabs.
+            self.assertLessEqual(np.abs(after[part].astype(int) - before[part]).max(), 1)
+        self.press("Tab", "jacobi shared")
+        self.assertNotEqual(self.quit()["window"]["path"], "mapped pixel buffer")
+
     @unittest.skipIf(GIVEN_DISPLAY or not shutil.which("xrandr"), "needs its own X server")
     def test_it_survives_losing_its_monitor_in_full_screen(self):
         with mock.patch.dict(ENVIRONMENT, DISPLAY=start_xvfb(self.addCleanup)):
@@ -233,7 +272,7 @@ class Trouble(Case):
 
     @needs_gpu
     def test_software_gl_copies_and_says_why(self):
-        software = ENVIRONMENT | {"__GLX_VENDOR_LIBRARY_NAME": "mesa", "LIBGL_ALWAYS_SOFTWARE": "1"}
+        software = ENVIRONMENT | SOFTWARE_GL
         line = "heat --size 64 --steps 9 --window 640x400 --overlay --keys t --force --device cuda"
         done = self.program(f"{line} --out window --json", env=software)
         self.assertEqual(json.loads(done.stdout)["window"]["path"], "copied through the host")
@@ -243,21 +282,13 @@ class Trouble(Case):
         np.testing.assert_array_equal(window[120:330, 12:330], headless[120:330, 12:330])
         self.program(f"{line} --out window --present interop", 3, env=software)
 
-    @unittest.skipUnless(shutil.which("cc"), "needs a C compiler")
     def test_glew_may_miss_glx_as_on_wayland_but_nothing_else(self):
         """Its glewInit loads everything as usual, and then gives the chosen complaint."""
-        (self.here / "glew.c").write_text(
-            "#define _GNU_SOURCE\n#include <dlfcn.h>\n#include <stdlib.h>\n"
-            'int glewInit(void) { ((int (*)(void))dlsym(RTLD_NEXT, "glewInit"))();\n'
-            '  return atoi(getenv("COMPLAINT")); }\n'
+        injected = inject(
+            self.here,
+            'int glewInit(void) { ((int (*)(void))dlsym(RTLD_NEXT, "glewInit"))();'
+            '  return atoi(getenv("COMPLAINT")); }',
         )
-        subprocess.run(
-            ["cc", "-shared", "-fPIC", "glew.c", "-o", "glew.so", "-ldl"], cwd=self.here, check=True
-        )
-        injected = {
-            "LD_PRELOAD": "./glew.so",
-            "ASAN_OPTIONS": "detect_leaks=0:verify_asan_link_order=0",
-        }
         no_glx_display, no_gl_version = {"COMPLAINT": "4"}, {"COMPLAINT": "1"}
         self.program("heat --steps 1 --device cpu", env=ENVIRONMENT | injected | no_glx_display)
         self.assert_advises_headless("cannot load OpenGL", **injected, **no_gl_version)

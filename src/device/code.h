@@ -14,3 +14,7 @@ struct Code {
 };
 
 Code *cuda_code_load(Device *gpu, const void *cubin, const char *symbol, Error *error);
+// From PTX, quickly and for blocks of any size, so not for timing.
+Code *cuda_code_assemble(Device *gpu, const char *ptx, const char *symbol, Error *error);
+// Where one of its `__device__` variables, of that size, lies on the GPU.
+void *cuda_code_variable(Code *code, const char *name, size_t bytes, Error *error);

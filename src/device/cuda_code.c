@@ -1,4 +1,4 @@
-// Loads a cubin through the driver, since CUDA 12's runtime cannot before 12.8. The runtime has
+// Loads code through the driver, since CUDA 12's runtime cannot before 12.8. The runtime has
 // made its context current, and its streams are the driver's own.
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -8,10 +8,15 @@
 
 // The values of CUfunction_attribute.
 enum { MOST_THREADS = 0, STATIC_SHARED = 1, REGISTERS = 4, MOST_DYNAMIC_SHARED = 8 };
+// And of CUjit_option.
+enum { JIT_MOST_REGISTERS = 0, JIT_OPTIMISATION = 7 };
 
 // The signatures of cuda.h. Each returns 0 if all went well.
 typedef struct Driver {
-  int (*load)(void **module, const void *image), (*unload)(void *module);
+  int (*load)(void **module, const void *image, unsigned option_count, const int *options,
+              const uintptr_t *values);
+  int (*unload)(void *module);
+  int (*variable)(void **address, size_t *bytes, void *module, const char *name);
   int (*find)(void **function, void *module, const char *name);
   int (*get)(int *value, int attribute, void *function);
   int (*set)(void *function, int attribute, int value);
@@ -30,7 +35,8 @@ typedef struct CudaCode {
 
 static bool find_driver(Driver *driver, Error *error) {
   void *file = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL);
-  return (file && library_function(file, "cuModuleLoadData", &driver->load) &&
+  return (file && library_function(file, "cuModuleLoadDataEx", &driver->load) &&
+          library_function(file, "cuModuleGetGlobal_v2", &driver->variable) &&
           library_function(file, "cuModuleUnload", &driver->unload) &&
           library_function(file, "cuModuleGetFunction", &driver->find) &&
           library_function(file, "cuFuncGetAttribute", &driver->get) &&
@@ -83,16 +89,38 @@ static bool read_facts(CudaCode *cuda, Error *error) {
                    "granting shared memory", error);
 }
 
-Code *cuda_code_load(Device *gpu, const void *cubin, const char *symbol, Error *error) {
+static Code *load(Device *gpu, const void *image, bool is_ptx, const char *symbol, Error *error) {
+  const int options[] = {JIT_MOST_REGISTERS, JIT_OPTIMISATION};
+  uintptr_t values[] = {64, 1}; // 1,024 threads can each have 64.
+  unsigned count = is_ptx ? COUNT_OF(options) : 0;
   CudaCode *cuda = allocate_zeroed(1, sizeof *cuda, error);
   if (!cuda) return NULL;
   *cuda = (CudaCode){.code = {DEVICE_CUDA, .run = run, .unload = unload}, .gpu = gpu};
   const char *doing = "loading your kernel";
   if (device_settle(gpu, error) && find_driver(&cuda->driver, error) &&
-      succeeded(cuda, cuda->driver.load(&cuda->module, cubin), doing, error) &&
+      succeeded(cuda, cuda->driver.load(&cuda->module, image, count, options, values), doing,
+                error) &&
       succeeded(cuda, cuda->driver.find(&cuda->function, cuda->module, symbol), doing, error) &&
       read_facts(cuda, error))
     return &cuda->code;
   unload(&cuda->code);
   return NULL;
+}
+
+Code *cuda_code_load(Device *gpu, const void *cubin, const char *symbol, Error *error) {
+  return load(gpu, cubin, false, symbol, error);
+}
+
+Code *cuda_code_assemble(Device *gpu, const char *ptx, const char *symbol, Error *error) {
+  return load(gpu, ptx, true, symbol, error);
+}
+
+void *cuda_code_variable(Code *code, const char *name, size_t bytes, Error *error) {
+  const CudaCode *cuda = (CudaCode *)code;
+  void *address = NULL;
+  size_t found = 0;
+  bool ok = succeeded(cuda, cuda->driver.variable(&address, &found, cuda->module, name),
+                      "finding a variable", error) &&
+            (found == bytes || FAIL(error, STATUS_FAILURE, "%s has another size", name));
+  return ok ? address : NULL;
 }

@@ -34,6 +34,8 @@ typedef struct CaseResult {
   Flaw flaw;
   int buffer;       // That was overrun or changed,
   int64_t position; // and the first such index into it.
+  int line;         // That went out of bounds, if that is known,
+  bool only_reads;  // and whether nothing was written there.
 
   int64_t wrong, unwritten, not_finite;          // Cells. The first includes the others.
   bool in_whole_tile, inside_tile, inside_field; // Some wrong cell lies there, off the border.

@@ -43,6 +43,7 @@ typedef struct Compiled {
   char symbol[256];
   size_t image_bytes;
   _Alignas(16) char image[MOST_IMAGE_BYTES];
+  char ptx[MOST_IMAGE_BYTES]; // Of a GPU's image; empty if it is too long.
 } Compiled;
 
 // Fails only if the compiler cannot be run; what is wrong with the file is in `compiled`.

@@ -57,7 +57,10 @@ static void describe_flaw(const Demo *demo, const CaseResult *result, const char
     TEXT_SET(grade->problem, "it overwrites its input, at %s[%lld]", buffer, index);
     break;
   case FLAW_OUT_OF_BOUNDS:
-    TEXT_SET(grade->problem, "it writes out of bounds: %s[%lld] lies %s", buffer, index,
+    TEXT_SET(grade->problem, "it");
+    if (result->line) TEXT_SET(grade->problem, "line %d", result->line);
+    TEXT_ADD(grade->problem, " %s out of bounds: %s[%lld] lies %s",
+             result->only_reads ? "reads" : "writes", buffer, index,
              index < 0 ? "before the start" : "past the end");
     break;
   default:

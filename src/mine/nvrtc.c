@@ -23,6 +23,7 @@ typedef struct Nvrtc {
   int (*compile)(void *program, int option_count, const char *const *options);
   int (*log_size)(void *program, size_t *bytes), (*log)(void *program, char *log);
   int (*cubin_size)(void *program, size_t *bytes), (*cubin)(void *program, char *cubin);
+  int (*ptx_size)(void *program, size_t *bytes), (*ptx)(void *program, char *ptx);
   int (*symbol)(void *program, const char *name, const char **symbol);
   const char *(*explain)(int result);
 } Nvrtc;
@@ -55,6 +56,8 @@ static bool load(Nvrtc *nvrtc, Error *error) {
           library_function(file, "nvrtcGetProgramLog", &nvrtc->log) &&
           library_function(file, "nvrtcGetCUBINSize", &nvrtc->cubin_size) &&
           library_function(file, "nvrtcGetCUBIN", &nvrtc->cubin) &&
+          library_function(file, "nvrtcGetPTXSize", &nvrtc->ptx_size) &&
+          library_function(file, "nvrtcGetPTX", &nvrtc->ptx) &&
           library_function(file, "nvrtcGetLoweredName", &nvrtc->symbol) &&
           library_function(file, "nvrtcGetErrorString", &nvrtc->explain)) ||
          FAIL(error, STATUS_FAILURE,
@@ -89,7 +92,11 @@ static bool read_code(const Nvrtc *nvrtc, void *program, const char *name, Compi
                       Error *error) {
   const char *symbol;
   size_t bytes;
+  compiled->ptx[0] = '\0';
   if (!succeeded(nvrtc, nvrtc->symbol(program, name, &symbol), error) ||
+      !succeeded(nvrtc, nvrtc->ptx_size(program, &bytes), error) ||
+      (bytes <= sizeof compiled->ptx &&
+       !succeeded(nvrtc, nvrtc->ptx(program, compiled->ptx), error)) ||
       !succeeded(nvrtc, nvrtc->cubin_size(program, &bytes), error))
     return false;
   TEXT_SET(compiled->symbol, "%s", symbol);

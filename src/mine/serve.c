@@ -9,6 +9,7 @@
 #include "base/process.h"
 #include "kernels/emulation/host_code.h"
 #include "mine/desk.h"
+#include "mine/fence.h"
 #include "mine/ladder.h"
 #include "mine/trial.h"
 
@@ -38,6 +39,8 @@ static void try_cases(Desk *desk, Device *device, const Settings *settings, Shee
                          desk->order.thorough ? DEPTH_THOROUGH : depth, cases);
   Trial trial = {device, desk->order.thorough ? THOROUGH_RUNS : QUICK_RUNS, note_launch,
                  .context = desk};
+  if (device->facts.kind == DEVICE_CUDA)
+    trial.fenced = fence_load(device, sheet->compiled.ptx, sheet->compiled.symbol);
   uint8_t *states = allocate_zeroed(MOST_CASE_CELLS, 1, &desk->failure);
   const CaseResult *shown[SHOWINGS] = {0};
   for (int i = 0; states && i < count && !desk->spent; i++) {
@@ -57,7 +60,9 @@ static void try_cases(Desk *desk, Device *device, const Settings *settings, Shee
   if (sheet->count > 0 && !desk->spent) sheet->stop.status = STATUS_OK;
   // It may have damaged more than its guard bands.
   desk->spent |= shown[SHOW_SMALLEST] && shown[SHOW_SMALLEST]->flaw >= FLAW_CHANGES_INPUT;
-  if (!desk->spent) trial_release(&trial);
+  if (desk->spent) return;
+  trial_release(&trial);
+  if (trial.fenced) trial.fenced->unload(trial.fenced);
 }
 
 static bool passed(const Sheet *sheet) {
@@ -117,13 +122,17 @@ static Device *open_device(Desk *desk) {
 }
 
 // The first compilation is much the slowest, so one is made while there is nothing to do.
-static void warm_up(Desk *desk, const Device *device) {
+static void warm_up(Desk *desk, Device *device) {
+  if (!device || device->facts.kind != DEVICE_CUDA || desk->task != TASK_DONE) return;
   Compiled *compiled = calloc(1, sizeof *compiled);
   Error ignored;
-  if (compiled && device && device->facts.kind == DEVICE_CUDA && desk->task == TASK_DONE)
-    compile_kernel("__global__ void heat(real *, const real *, const real *, int, int) {}",
-                   (CompileTarget){demo_at(0), .architecture = device->facts.architecture},
-                   compiled, &ignored);
+  if (compiled &&
+      compile_kernel("__global__ void heat(real *, const real *, const real *, int, int) {}",
+                     (CompileTarget){demo_at(0), .architecture = device->facts.architecture},
+                     compiled, &ignored)) {
+    Code *fenced = fence_load(device, compiled->ptx, compiled->symbol);
+    if (fenced) fenced->unload(fenced);
+  }
   free(compiled);
 }
 

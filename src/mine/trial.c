@@ -7,6 +7,7 @@
 
 #include "base/random.h"
 #include "measure/verifier.h"
+#include "mine/fence.h"
 #include "mine/pattern.h"
 
 // Each is NaN, so a read of it shows in the result. A CPU passes a NaN's bits on, and a write of
@@ -139,21 +140,59 @@ static void close_arena(Arena *arena) {
   free(arena->returned);
 }
 
-static bool launch_once(const Trial *trial, Arena *arena, const char *sent, bool backwards,
-                        Error *error) {
-  Device *device = trial->device;
+static Launch launch_in(const Arena *arena) {
   Launch launch = launch_of(&arena->settings, typical_step(&arena->settings));
-  launch.backwards = backwards;
   launch.out[0] = arena->on_device + arena->offsets[0];
   for (int slot = 1; slot < slot_count(arena); slot++)
     launch.in[buffer_in(arena, slot)] = arena->on_device + arena->offsets[slot];
+  return launch;
+}
+
+static bool launch_once(const Trial *trial, const Arena *arena, const char *sent, Launch launch,
+                        Error *error) {
+  Device *device = trial->device;
   if (!device->ops->upload(device, arena->on_device, sent, arena->bytes, error)) return false;
   if (trial->on_launch) trial->on_launch(trial->context, true);
   bool ok = device_launch(device, &arena->settings.variant->own->kernel, launch, error) &&
             device_wait(device, error);
   if (trial->on_launch) trial->on_launch(trial->context, false);
-  return ok &&
-         device->ops->download(device, arena->returned, arena->on_device, arena->bytes, error);
+  return ok;
+}
+
+static bool rehearse(const Trial *trial, const Arena *arena, const char *sent, const Plan *plan,
+                     Stray *stray, Error *error) {
+  Device *gpu = trial->device;
+  Error too_large;
+  if (!trial->fenced || !check_plan(&gpu->facts, plan, &trial->fenced->facts, &too_large))
+    return true;
+  Span whole = {(uintptr_t)arena->on_device, arena->bytes}, buffers[MOST_FENCED_BUFFERS];
+  for (int slot = 0; slot < slot_count(arena); slot++)
+    buffers[slot] = (Span){whole.first + arena->offsets[slot], slot_bytes(arena, slot)};
+  Launch launch = launch_in(arena);
+  OwnBuild build = *launch.own;
+  build.code = trial->fenced;
+  launch.own = &build;
+  return fence_raise(trial->fenced, gpu, whole, buffers, slot_count(arena), error) &&
+         launch_once(trial, arena, sent, launch, error) &&
+         fence_inspect(trial->fenced, gpu, stray, error);
+}
+
+static void locate(const Arena *arena, int slot, ptrdiff_t offset, Flaw flaw, CaseResult *result) {
+  result->flaw = flaw;
+  result->buffer = slot == 0 ? -1 : buffer_in(arena, slot);
+  result->position = (int64_t)floor((double)offset / (double)element_bytes(arena->type));
+}
+
+// The output comes first in the arena, so the first stray is a write if the output is overrun.
+static void note_stray(const Arena *arena, Stray stray, CaseResult *result) {
+  if (!stray.line || (result->flaw >= FLAW_CHANGES_INPUT && !stray.writes)) return;
+  int slot = slot_count(arena) - 1;
+  while (slot > 0 && stray.offset < arena->offsets[slot] - arena->guard)
+    slot--;
+  locate(arena, slot, (ptrdiff_t)stray.offset - (ptrdiff_t)arena->offsets[slot], FLAW_OUT_OF_BOUNDS,
+         result);
+  result->line = stray.line;
+  result->only_reads = !stray.writes;
 }
 
 // Between two offsets from a slot's start.
@@ -163,9 +202,7 @@ static bool note_change(const Arena *arena, const char *sent, int slot, ptrdiff_
   if (memcmp(before + from, after + from, (size_t)(to - from)) == 0) return false;
   while (before[from] == after[from])
     from++;
-  result->flaw = flaw;
-  result->buffer = slot == 0 ? -1 : buffer_in(arena, slot);
-  result->position = (int64_t)floor((double)from / (double)element_bytes(arena->type));
+  locate(arena, slot, from, flaw, result);
   return true;
 }
 
@@ -217,15 +254,23 @@ bool trial_run(Trial *trial, const Settings *settings, Case launch, CaseResult *
   Plan plan = settings->variant->own->kernel.plan(&job);
   if (!check_plan(&trial->device->facts, &plan, &job.own->code->facts, error)) return false;
   result->has_shared = all_shared_bytes(&plan, &job.own->code->facts) > 0;
-  int fields = trial->runs > 2 && slot_count(&arena) > 1 ? FIELDS : 1;
+  int fields = (trial->runs > 2 || trial->fenced) && slot_count(&arena) > 1 ? FIELDS : 1;
   bool ok = open_arena(&arena, trial, launch, error);
   for (int i = 0; ok && i < fields; i++)
     ok = make_field(&arena, extent_area(launch.size) * FIELDS + (size_t)i, &arena.fields[i], error);
+  Stray stray = {0};
+  for (int i = 0; ok && i < fields; i++)
+    ok = rehearse(trial, &arena, arena.fields[i].sent, &plan, &stray, error);
+  Device *device = trial->device;
   for (int run = 0; ok && run < trial->runs; run++) {
     struct Field *field = &arena.fields[run % fields];
-    ok = launch_once(trial, &arena, field->sent, 2 * run >= trial->runs, error) &&
+    job = launch_in(&arena);
+    job.backwards = 2 * run >= trial->runs;
+    ok = launch_once(trial, &arena, field->sent, job, error) &&
+         device->ops->download(device, arena.returned, arena.on_device, arena.bytes, error) &&
          judge(&arena, field, result, states, error);
   }
+  if (ok) note_stray(&arena, stray, result);
   close_arena(&arena);
   return ok;
 }

@@ -12,9 +12,10 @@ typedef struct Trial {
   // Called before and after each launch, which may never return. Optional.
   void (*on_launch)(void *context, bool running);
   void *context;
+  Code *fenced; // Optional. The same kernel from fence_load.
 
-  char *
-      memory; // On the device. It is kept from case to case, as allocating is slower than they are.
+  // On the device. It is kept from case to case, as allocating is slower than they are.
+  char *memory;
   size_t bytes;
 } Trial;
 

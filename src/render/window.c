@@ -7,6 +7,7 @@
 #include <GLFW/glfw3.h>
 
 #include "base/embedded.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "render/display.h"
 #include "render/field_texture.h"
@@ -14,6 +15,10 @@
 #include "render/window_input.h"
 
 #define HEADLESS_ADVICE "without a window, add --headless --steps N --out DIR"
+
+// One such frame may be a suspended process or a hidden window, so it takes two in a row.
+#define STALL_SECONDS 3.0
+enum { MOST_STALLED_FRAMES = 2 };
 
 typedef struct Window {
   Display display;
@@ -26,10 +31,14 @@ typedef struct Window {
   Rect windowed;
   char title[128];
   bool interop_failed;
+  double gl_seconds; // Of this frame.
+  int stalled_frames;
+  bool in_software;
 } Window;
 
-static void window_close(Display *display) {
-  Window *window = (Window *)display;
+static bool reopen_in_software(Window *window, Error *error);
+
+static void leave_display(Window *window) {
   // CUDA must let go of the buffers while their context is alive.
   for (int i = 0; i < MAX_FIELDS; i++)
     field_texture_release(&window->fields[i]);
@@ -38,7 +47,14 @@ static void window_close(Display *display) {
   screen_release(&window->screen);
   if (window->glfw) glfwDestroyWindow(window->glfw);
   glfwTerminate();
-  free(window);
+  window->glfw = NULL;
+  window->screen = (Screen){0};
+  window->input = (InputQueue){0};
+}
+
+static void window_close(Display *display) {
+  leave_display((Window *)display);
+  free(display);
 }
 
 static Extent framebuffer_size(Display *display) {
@@ -58,9 +74,9 @@ static void explain_copying(Window *window, const Error *cause) {
              cause->message);
 }
 
-static bool window_paint_field(Display *display, int slot, Sim *sim, const Viewport *viewport,
-                               Error *error) {
-  Window *window = (Window *)display;
+static bool paint_field(Window *window, int slot, Sim *sim, const Viewport *viewport,
+                        Error *error) {
+  Display *display = &window->display;
   bool on_gpu = sim_device(sim)->facts.kind == DEVICE_CUDA;
   if (on_gpu && window->options.present != PRESENT_COPY && !window->interop_failed) {
     if (slot == 0) display->path = "mapped pixel buffer";
@@ -76,18 +92,28 @@ static bool window_paint_field(Display *display, int slot, Sim *sim, const Viewp
   return field_texture_copy(&window->fields[slot], sim, viewport, error);
 }
 
+static bool window_paint_field(Display *display, int slot, Sim *sim, const Viewport *viewport,
+                               Error *error) {
+  Window *window = (Window *)display;
+  double start = clock_seconds();
+  bool ok = paint_field(window, slot, sim, viewport, error);
+  window->gl_seconds += clock_seconds() - start;
+  return ok;
+}
+
 static void window_update_layers(Display *display, const Picture *picture) {
   for (int i = 0; i < MAX_LAYERS; i++) {
     const Layer *layer = &picture->layers[i];
-    if (layer->changed_rows)
-      texture_update(&((Window *)display)->layers[i], layer->image, layer->first_changed,
-                     layer->changed_rows);
+    Texture *texture = &((Window *)display)->layers[i];
+    if (layer->changed_rows || (layer->place.width > 0 && !texture->name))
+      texture_update(texture, layer->image, layer->first_changed, layer->changed_rows);
   }
 }
 
 static bool window_present(Display *display, const Picture *picture, Image *copy, Error *error) {
   Window *window = (Window *)display;
   Screen *screen = &window->screen;
+  double start = clock_seconds();
   screen_begin(screen, picture->size, picture->background);
   screen_fill(screen, picture->stage, picture->stage_colour);
   for (int i = 0; i < MAX_FIELDS; i++)
@@ -97,15 +123,22 @@ static bool window_present(Display *display, const Picture *picture, Image *copy
   bool ok = !copy || screen_read(screen, copy, error);
   glfwSwapBuffers(window->glfw);
   glFinish(); // So that the wait for the monitor is not charged to the next frame's colouring.
-  return ok;
+  bool stalled = window->gl_seconds + clock_seconds() - start > STALL_SECONDS;
+  window->gl_seconds = 0;
+  window->stalled_frames = stalled ? window->stalled_frames + 1 : 0;
+  bool gives_up = window->stalled_frames >= MOST_STALLED_FRAMES && !window->in_software &&
+                  window->options.present != PRESENT_INTEROP;
+  return ok && (!gives_up || reopen_in_software(window, error));
 }
 
 static bool window_next_input(Display *display, Input *input) {
-  return input_queue_next(&((Window *)display)->input, input);
+  Window *window = (Window *)display;
+  return window->glfw && input_queue_next(&window->input, input);
 }
 
 static bool window_close_requested(Display *display) {
-  return glfwWindowShouldClose(((Window *)display)->glfw);
+  Window *window = (Window *)display;
+  return !window->glfw || glfwWindowShouldClose(window->glfw);
 }
 
 static void window_set_title(Display *display, const char *title) {
@@ -185,21 +218,49 @@ static bool create_window(Window *window, Error *error) {
   return true;
 }
 
-Display *window_open(const WindowOptions *options, Error *error) {
-  if (!glfwInit()) {
-    error_set(error, STATUS_FAILURE,
+static bool join_display(Error *error) {
+  return glfwInit() ||
+         FAIL(error, STATUS_FAILURE,
               "there is no display to open a window on (%s); " HEADLESS_ADVICE, glfw_problem());
-    return NULL;
+}
+
+// After a kernel's fault, some cards take many seconds over every frame from then on. The choice of
+// driver is made for each connection to the display, so the whole of it is renewed.
+static bool reopen_in_software(Window *window, Error *error) {
+  note("OpenGL has stalled, so the window opens again and is drawn in software");
+  bool full_screen = glfwGetWindowMonitor(window->glfw);
+  Rect place = window->windowed;
+  if (!full_screen) {
+    glfwGetWindowPos(window->glfw, &place.x, &place.y);
+    glfwGetWindowSize(window->glfw, &place.width, &place.height);
   }
+  leave_display(window);
+  window->options.size = (Extent){place.width, place.height};
+  window->in_software = window->interop_failed = true;
+  window->title[0] = '\0';
+  TEXT_SET(window->display.why_slow, "the GPU's OpenGL stalled, so it is drawn in software");
+  bool chosen = (setenv("__GLX_VENDOR_LIBRARY_NAME", "mesa", 1) == 0 &&
+                 setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1) == 0 &&
+                 unsetenv("__NV_PRIME_RENDER_OFFLOAD") == 0) ||
+                FAIL_NO_MEMORY(error);
+  if (!chosen || !join_display(error) || !create_window(window, error) ||
+      !screen_create(&window->screen, error)) {
+    leave_display(window);
+    return false;
+  }
+  glfwSetWindowPos(window->glfw, place.x, place.y);
+  if (full_screen) window_toggle_full_screen(&window->display);
+  return true;
+}
+
+Display *window_open(const WindowOptions *options, Error *error) {
   Window *window = allocate_zeroed(1, sizeof *window, error);
-  if (!window) {
-    glfwTerminate();
-    return NULL;
-  }
+  if (!window) return NULL;
   window->display = (Display){.ops = &window_ops, .path = "starting"};
   window->options = *options;
-  if (monitor_check(options->monitor, error) && create_window(window, error) &&
-      screen_create(&window->screen, error))
+  window->in_software = getenv("LIBGL_ALWAYS_SOFTWARE");
+  if (join_display(error) && monitor_check(options->monitor, error) &&
+      create_window(window, error) && screen_create(&window->screen, error))
     return &window->display;
   window_close(&window->display);
   return NULL;

@@ -1,0 +1,34 @@
+// A second build of a user's kernel, which checks each address before it is used.
+//
+// A real fault ends more than its own process: on some cards it stalls OpenGL in every other one.
+// So each case is rehearsed with this build, which also knows the line. It only ever adds to the
+// trial: what it cannot check is left to the guard bands and to the trial's own process.
+#pragma once
+
+#include "demos/own_kernel.h"
+
+enum { MOST_FENCED_BUFFERS = MAX_BUFFERS + 1 };
+enum { SITES_PER_LINE = 16, SITES = 1 << 24 }; // See wrapping/fence.ptx.
+
+typedef struct Span {
+  uint64_t first, bytes;
+} Span;
+
+// An access outside the buffers, but within the arena.
+typedef struct Stray {
+  int line; // 0 if there was none.
+  bool writes;
+  size_t offset; // In the arena.
+} Stray;
+
+// The caller frees it. NULL for a kernel that cannot be fenced.
+char *fence_ptx(const char *ptx, Error *error);
+// NULL for that too, and if the driver is older than the compiler.
+Code *fence_load(Device *gpu, const char *ptx, const char *symbol);
+
+// Before a launch.
+bool fence_raise(Code *fenced, Device *gpu, Span arena, const Span *buffers, int count,
+                 Error *error);
+// After it. Fails, with the line and the reason, if a thread had to be stopped. Sets
+// `stray` only if there was one.
+bool fence_inspect(Code *fenced, Device *gpu, Stray *stray, Error *error);
