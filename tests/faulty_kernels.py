@@ -143,7 +143,10 @@ MORE_FAULTY = {
         "not a multiple of the value's size",
     ),
     "short_index": Faulty(
-        STARTER, {"size_t i =": "unsigned short i ="}, {"cells_unwritten"}, "an index overflow"
+        STARTER,
+        {"size_t i =": "unsigned short i ="},
+        {"cells_unwritten", "out_of_bounds"},
+        "an index overflow",
     ),
     "slightly_wrong": Faulty(
         STARTER, {"- 4 * u[i]": "- (real)4.001 * u[i]"}, {"wrong_values"}, "wrong values"

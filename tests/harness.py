@@ -22,7 +22,7 @@ SKIPPED = 77
 needs_gpu = unittest.skipUnless(ON_GPU, "needs a GPU")
 really_faults = unittest.skipIf(
     ON_GPU and not os.environ.get("KERNELGLASS_TEST_FAULTS"),
-    "a real fault can stall OpenGL on the whole card; scripts/test-gpu runs this last",
+    "a real fault can stall OpenGL on the whole card; see scripts/test-gpu",
 )
 
 

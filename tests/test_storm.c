@@ -1,5 +1,5 @@
-// Ten thousand seeded keys, clicks and resizes. With KERNELGLASS_STORM_SECONDS it goes on for that
-// long, and memory must stay flat.
+// Ten thousand seeded keys, clicks and resizes. With KERNELGLASS_STORM_SECONDS it then goes on for
+// that long, and memory must stay flat.
 #include "app_driver.h"
 
 #include <malloc.h>
@@ -143,12 +143,11 @@ static void the_window_outlasts_a_storm(void **state) {
   MUST(lesson && storm->overlay && storm->display &&
        app_show_lesson_step(storm->app, lesson, 0, true, &error));
   const char *wish = getenv("KERNELGLASS_STORM_SECONDS");
-  double end = clock_seconds() + (wish ? strtod(wish, NULL) : 0);
   rage(storm, EVENTS);
   assert_int_equal(storm->frames, EVENTS / EVENTS_PER_FRAME);
   assert_false(storm->app->requests.quit || storm->app->gpu_lost);
   if (wish) {
-    double before = settled_bytes(storm, lesson);
+    double before = settled_bytes(storm, lesson), end = clock_seconds() + strtod(wish, NULL);
     while (clock_seconds() < end)
       rage(storm, EVENTS_PER_FRAME);
     assert_true(settled_bytes(storm, lesson) - before < 32 << 20);

@@ -66,7 +66,15 @@ static void report_trouble(App *app, const char *trouble) {
 static void show_file(App *app) {
   Workbench *workbench = &app->workbench;
   const Submission *submission = &workbench->submission;
-  listing_renew(&workbench->listing, submission->watch.text, &submission->grade.messages);
+  const Grade *grade = &submission->grade;
+  Messages messages = grade->messages;
+  if (grade->has_case && grade->smallest.line) {
+    messages.count = min_int(messages.count + 1, MOST_MESSAGES);
+    Message *last = &messages.items[messages.count - 1];
+    *last = (Message){grade->smallest.line, .is_error = true};
+    TEXT_SET(last->text, "%s", grade->problem);
+  }
+  listing_renew(&workbench->listing, submission->watch.text, &messages);
   if (workbench->listing.first_error < 0) return;
   app->side = SIDE_SOURCE;
   app->source_scroll = max_int(workbench->listing.first_error - ROWS_ABOVE_ERROR, 0);

@@ -3,10 +3,10 @@
 #include "base/random.h"
 
 // Square blocks and fields go first: a fault ends the trial, and what had passed by then tells why.
-static const Extent plane_blocks[] = {{16, 16}, {32, 8},   {7, 5},  {32, 32}, {1, 1},
-                                      {4, 4},   {1024, 1}, {1, 64}, {3, 100}};
-static const Extent line_blocks[] = {{256, 1}, {32, 1}, {7, 1}, {1024, 1}, {1, 1}, {100, 1}};
-enum { QUICK_BLOCKS = 4 };
+static const Extent plane_blocks[] = {{16, 16}, {32, 8},   {7, 5},  {32, 32}, {4, 4},
+                                      {1, 1},   {1024, 1}, {1, 64}, {3, 100}};
+static const Extent line_blocks[] = {{256, 1}, {32, 1}, {7, 1}, {1024, 1}, {100, 1}, {1, 1}};
+enum { QUICK_BLOCKS = 5 }; // One is a single warp, which a missing barrier does not harm.
 
 typedef struct List {
   const Settings *settings;

@@ -34,7 +34,7 @@ typedef struct CaseResult {
   Flaw flaw;
   int buffer;       // That was overrun or changed,
   int64_t position; // and the first such index into it.
-  int line;         // That went out of bounds, if that is known,
+  int line;         // That went out of bounds or was stopped, if that is known,
   bool only_reads;  // and whether nothing was written there.
 
   int64_t wrong, unwritten, not_finite;          // Cells. The first includes the others.

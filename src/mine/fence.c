@@ -47,6 +47,6 @@ bool fence_inspect(Code *fenced, Device *gpu, Stray *stray, Error *error) {
                      (size_t)(fence.stray / SITES)};
   if (fence.stop == UNTOUCHED) return true;
   const char *reason = reasons[fence.stop % SITES_PER_LINE];
-  return FAIL(error, STATUS_FAILURE, "line %d %s", (int)(fence.stop % SITES / SITES_PER_LINE),
-              reason ? reason : reasons[1]);
+  stray->line = (int)(fence.stop % SITES / SITES_PER_LINE);
+  return FAIL(error, STATUS_FAILURE, "line %d %s", stray->line, reason ? reason : reasons[1]);
 }

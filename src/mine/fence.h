@@ -29,6 +29,6 @@ Code *fence_load(Device *gpu, const char *ptx, const char *symbol);
 // Before a launch.
 bool fence_raise(Code *fenced, Device *gpu, Span arena, const Span *buffers, int count,
                  Error *error);
-// After it. Fails, with the line and the reason, if a thread had to be stopped. Sets
-// `stray` only if there was one.
+// After it. Sets `stray` only if there was one. Fails if a thread had to be stopped, and then gives
+// that line.
 bool fence_inspect(Code *fenced, Device *gpu, Stray *stray, Error *error);

@@ -178,7 +178,7 @@ const char *hint_for(const Demo *demo, const CaseResult *first, int count, Flaw 
   if (flaw == FLAW_NONE || flaw == FLAW_WRITES_NOTHING || flaw == FLAW_ENDLESS) return NULL;
   if (flaw == FLAW_CHANGES_INPUT)
     return "other threads still need the old values, so write only to the first parameter";
-  if (fails_only_when_large(results) && !some_failing(results, is_unsteady))
+  if (fails_only_when_large(results) && !(first->has_shared && some_failing(results, is_unsteady)))
     return "it is right on small fields only: does an index overflow, or an array have a fixed "
            "length?";
   // A fault ends the trial at a shape's first size, which then says nothing about sizes.

@@ -13,7 +13,8 @@
 #include "mine/ladder.h"
 #include "mine/trial.h"
 
-enum { QUICK_RUNS = 2, THOROUGH_RUNS = 4 };
+// The emulator needs no second field to spoil shared memory, and is slow.
+enum { QUICK_EMULATED_RUNS = 2, QUICK_RUNS = 3, THOROUGH_RUNS = 4 };
 
 static void begin(Desk *desk, Task task) {
   desk->task_began = clock_seconds();
@@ -37,10 +38,11 @@ static void try_cases(Desk *desk, Device *device, const Settings *settings, Shee
   Depth depth = desk->trying == desk->order.precision ? DEPTH_QUICK : DEPTH_GLANCE;
   int count = list_cases(settings, device->facts.kind,
                          desk->order.thorough ? DEPTH_THOROUGH : depth, cases);
-  Trial trial = {device, desk->order.thorough ? THOROUGH_RUNS : QUICK_RUNS, note_launch,
+  bool on_gpu = device->facts.kind == DEVICE_CUDA;
+  int quick_runs = on_gpu ? QUICK_RUNS : QUICK_EMULATED_RUNS;
+  Trial trial = {device, desk->order.thorough ? THOROUGH_RUNS : quick_runs, note_launch,
                  .context = desk};
-  if (device->facts.kind == DEVICE_CUDA)
-    trial.fenced = fence_load(device, sheet->compiled.ptx, sheet->compiled.symbol);
+  if (on_gpu) trial.fenced = fence_load(device, sheet->compiled.ptx, sheet->compiled.symbol);
   uint8_t *states = allocate_zeroed(MOST_CASE_CELLS, 1, &desk->failure);
   const CaseResult *shown[SHOWINGS] = {0};
   for (int i = 0; states && i < count && !desk->spent; i++) {

@@ -254,7 +254,7 @@ bool trial_run(Trial *trial, const Settings *settings, Case launch, CaseResult *
   Plan plan = settings->variant->own->kernel.plan(&job);
   if (!check_plan(&trial->device->facts, &plan, &job.own->code->facts, error)) return false;
   result->has_shared = all_shared_bytes(&plan, &job.own->code->facts) > 0;
-  int fields = (trial->runs > 2 || trial->fenced) && slot_count(&arena) > 1 ? FIELDS : 1;
+  int fields = trial->runs > 2 && slot_count(&arena) > 1 ? FIELDS : 1;
   bool ok = open_arena(&arena, trial, launch, error);
   for (int i = 0; ok && i < fields; i++)
     ok = make_field(&arena, extent_area(launch.size) * FIELDS + (size_t)i, &arena.fields[i], error);
@@ -271,6 +271,7 @@ bool trial_run(Trial *trial, const Settings *settings, Case launch, CaseResult *
          judge(&arena, field, result, states, error);
   }
   if (ok) note_stray(&arena, stray, result);
+  if (!ok) result->line = stray.line;
   close_arena(&arena);
   return ok;
 }
