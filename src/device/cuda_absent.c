@@ -14,3 +14,11 @@ Code *cuda_code_load(Device *gpu, const void *cubin, const char *symbol, Error *
 CudaVersions cuda_versions(void) {
   return (CudaVersions){0};
 }
+
+Code *cuda_code_assemble(Device *gpu, const char *ptx, const char *symbol, Error *error) {
+  return cuda_code_load(gpu, ptx, symbol, error);
+}
+
+void *cuda_code_variable(Code *code, const char *name, size_t bytes, Error *error) {
+  return cuda_code_load(NULL, NULL, name, error);
+}

@@ -1,5 +1,6 @@
 #include "cli/run/frame_clock.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/os.h"
@@ -33,17 +34,19 @@ void frame_clock_next(FrameClock *clock, bool counted) {
     for (int i = 0; i < PHASE_COUNT; i++)
       clock->totals[i] += clock->seconds[i];
     clock->overheads[(int)clamp(overhead(clock->seconds) / BIN_SECONDS, 0, OVERHEAD_BINS - 1)]++;
+    clock->longest_overhead = fmax(clock->longest_overhead, overhead(clock->seconds));
     clock->frames++;
   }
   memset(clock->seconds, 0, sizeof clock->seconds);
 }
 
+// The upper end of its bin.
 static double overhead_quantile_ms(const FrameClock *clock, double share) {
   int bin = 0;
   for (int64_t seen = clock->overheads[0];
        bin + 1 < OVERHEAD_BINS && (double)seen < share * (double)clock->frames;)
     seen += clock->overheads[++bin];
-  return (bin + 1) * BIN_SECONDS * 1e3;
+  return 1e3 * (bin + 1 < OVERHEAD_BINS ? (bin + 1) * BIN_SECONDS : clock->longest_overhead);
 }
 
 json_t *frame_clock_describe(const FrameClock *clock) {
