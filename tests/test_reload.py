@@ -4,7 +4,6 @@ import os
 import time
 from unittest import mock
 
-
 import numpy as np
 import test_window
 from faulty_kernels import FAULTY, LATE, STARTER, TILE, changed

@@ -12,15 +12,14 @@ static void progress_view(const App *app, Label *label) {
   const Playback *playback = settings->demo->playback;
   int64_t step = sim_step(app_sim(app));
   TEXT_SET(label->text, "%s", app->paused ? "paused  ·  " : "");
-  if (runs_wrong_kernel(settings) && scrutiny_has_picture(&app->scrutiny))
+  bool counts = playback || !settings->demo->one_shot;
+  if ((runs_wrong_kernel(settings) || !counts) && scrutiny_has_picture(&app->scrutiny))
     TEXT_ADD(label->text, "the error: black is right");
   else if (playback)
     TEXT_ADD(label->text, "t = %.2f",
              (double)step * settings->problem.parameters[playback->step_parameter]);
   else if (!settings->demo->one_shot)
     TEXT_ADD(label->text, "step %s", format_count(step).text);
-  else if (scrutiny_has_picture(&app->scrutiny))
-    TEXT_ADD(label->text, "the error: black is right");
   else if (step == 0)
     TEXT_ADD(label->text, "before the launch");
   else if (fmin(app_revealed_share(app, 0), app_revealed_share(app, 1)) < 1)

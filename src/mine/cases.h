@@ -30,7 +30,6 @@ typedef enum Flaw {
 typedef struct CaseResult {
   Case launch;
   int inner; // The width of an input that has its own, as in a matrix product; else 0.
-  bool has_shared;
   Flaw flaw;
   int buffer;       // That was overrun or changed,
   int64_t position; // and the first such index into it.
@@ -39,7 +38,7 @@ typedef struct CaseResult {
 
   int64_t wrong, unwritten, not_finite;          // Cells. The first includes the others.
   bool in_whole_tile, inside_tile, inside_field; // Some wrong cell lies there, off the border.
-  bool unsteady, transposed;
+  bool unsteady, transposed, has_shared;
   int x, y; // The first wrong cell of the output.
   double got, expected;
 } CaseResult;
