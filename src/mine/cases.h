@@ -31,15 +31,15 @@ typedef struct CaseResult {
   Case launch;
   int inner; // The width of an input that has its own, as in a matrix product; else 0.
   Flaw flaw;
+  int line;         // That went out of bounds or was stopped; 0 if it is not known.
   int buffer;       // That was overrun or changed,
   int64_t position; // and the first such index into it.
-  int line;         // That went out of bounds or was stopped, if that is known,
-  bool only_reads;  // and whether nothing was written there.
 
   int64_t wrong, unwritten, not_finite;          // Cells. The first includes the others.
   bool in_whole_tile, inside_tile, inside_field; // Some wrong cell lies there, off the border.
   bool unsteady, transposed, has_shared;
-  int x, y; // The first wrong cell of the output.
+  bool only_reads; // Where it went out of bounds.
+  int x, y;        // The first wrong cell of the output.
   double got, expected;
 } CaseResult;
 
