@@ -1,6 +1,8 @@
 // Just enough of CUDA for clang-tidy to read the kernels without a toolkit. Never compiled.
 #pragma once
 
+// Leaves out libstdc++'s special functions, which are slow to lint and which no kernel can call.
+#define _GLIBCXX_BITS_SPECFUN_H
 #include <math.h>
 #include <stddef.h>
 
