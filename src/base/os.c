@@ -35,7 +35,7 @@ static bool read_line_after(const char *path, const char *key, char *rest, size_
   char line[PATH_MAX];
   bool found = false;
   while (!found && fgets(line, sizeof line, file))
-    found = strncmp(line, key, strlen(key)) == 0;
+    found = text_starts_with(line, key);
   (void)fclose(file);
   if (!found) return false;
   line[strcspn(line, "\n")] = '\0';

@@ -63,7 +63,7 @@ static bool read_side(const char **text, int *side) {
 static bool skip_times_sign(const char **text) {
   static const char *const signs[] = {"x", "X", "×"};
   for (int i = 0; i < COUNT_OF(signs); i++) {
-    if (strncmp(*text, signs[i], strlen(signs[i])) != 0) continue;
+    if (!text_starts_with(*text, signs[i])) continue;
     *text += strlen(signs[i]);
     return true;
   }

@@ -64,6 +64,15 @@ void text_make_utf8(char *text) {
   }
 }
 
+const char *text_next_line(const char *text) {
+  text += strcspn(text, "\n");
+  return *text ? text + 1 : text;
+}
+
+bool text_starts_with(const char *text, const char *start) {
+  return strncmp(text, start, strlen(start)) == 0;
+}
+
 bool text_ends_with(const char *text, const char *ending) {
   size_t length = strlen(text), tail = strlen(ending);
   return length >= tail && strcasecmp(text + length - tail, ending) == 0;

@@ -92,7 +92,7 @@ bool file_write(const char *path, FileWriter *writer, const void *content, Error
 }
 
 bool file_name_is_temporary(const char *name) {
-  return strncmp(name, TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)) == 0;
+  return text_starts_with(name, TEMPORARY_PREFIX);
 }
 
 FILE *file_open(const char *path, size_t *length, Error *error) {

@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "base/parse.h"
+#include "base/text.h"
 #include "lesson/draft.h"
 #include "lesson/encoding.h"
 
@@ -101,7 +102,7 @@ static char *next_line(char *buffer, int size, void *context) {
 static void simplify(const char *text, char *simple) {
   const char *times = "×";
   for (char *start = simple; *text; text++) {
-    bool is_times = strncmp(text, times, strlen(times)) == 0;
+    bool is_times = text_starts_with(text, times);
     char c = (char)(is_times                        ? 'x'
                     : isspace((unsigned char)*text) ? ' '
                                                     : tolower((unsigned char)*text));

@@ -50,14 +50,9 @@ static bool read_message(const char *line, const char *file, Message *message) {
   return true;
 }
 
-static const char *next_line(const char *text) {
-  text += strcspn(text, "\n");
-  return *text ? text + 1 : text;
-}
-
 static int last_line(const char *text) {
   int count = 0;
-  for (; *text; text = next_line(text))
+  for (; *text; text = text_next_line(text))
     count++;
   return count;
 }
@@ -66,7 +61,7 @@ static int last_line(const char *text) {
 static Messages messages_about(const char *log, const char *file) {
   Messages messages = {0};
   Message message;
-  for (const char *line = log; *line; line = next_line(line))
+  for (const char *line = log; *line; line = text_next_line(line))
     if (read_message(line, file, &message)) add_message(&messages, message);
   return messages;
 }
@@ -74,7 +69,7 @@ static Messages messages_about(const char *log, const char *file) {
 // Where the text first has both words, or else the first; 0 if nowhere. Comments do not count.
 static int line_with(const char *source, const char *word, const char *other) {
   int number = 1, fallback = 0;
-  for (const char *line = source; *line; line = next_line(line), number++) {
+  for (const char *line = source; *line; line = text_next_line(line), number++) {
     size_t length = strcspn(line, "\n");
     const char *comment = memmem(line, length, "//", 2);
     if (comment) length = (size_t)(comment - line);

@@ -41,20 +41,11 @@ typedef struct Rewriter {
   long frame_bytes;
 } Rewriter;
 
-static const char *next_line(const char *text) {
-  text += strcspn(text, "\n");
-  return *text ? text + 1 : text;
-}
-
 static Excerpt statement_at(const char *line) {
   Excerpt excerpt;
   line += strspn(line, " \t");
   TEXT_SET(excerpt.text, "%.*s", min_int((int)strcspn(line, "\n"), sizeof excerpt.text), line);
   return excerpt;
-}
-
-static bool starts_with(const char *text, const char *start) {
-  return strncmp(text, start, strlen(start)) == 0;
 }
 
 static bool matches(Rewriter *rewriter, Form form, const char *text) {
@@ -91,10 +82,10 @@ static void write_declarations(Rewriter *rewriter) {
   for (int i = 0; i < COUNT_OF(checks); i++)
     (void)fprintf(out, ".func kernelglass_%s(.reg .b64 %%a, .reg .b64 %%b, .reg .b32 %%c);\n",
                   checks[i]);
-  for (const char *line = rewriter->ptx; *line; line = next_line(line)) {
+  for (const char *line = rewriter->ptx; *line; line = text_next_line(line)) {
     Excerpt statement = statement_at(line);
     if (declares(rewriter, statement.text, "shared")) (void)fprintf(out, "%s\n", statement.text);
-    if (starts_with(statement.text, ".file") && matches(rewriter, FILE_NUMBER, statement.text))
+    if (text_starts_with(statement.text, ".file") && matches(rewriter, FILE_NUMBER, statement.text))
       rewriter->file = number(rewriter, 1, 0);
   }
 }
@@ -120,7 +111,7 @@ static void check_access(Rewriter *rewriter) {
                    : 1;
   FILE *out = rewriter->out;
   (void)fputs("{ .reg .b32 %short; .reg .b64 %at, %frame;\n", out);
-  if (starts_with(base.text, "%r") && !starts_with(base.text, "%rd"))
+  if (text_starts_with(base.text, "%r") && !text_starts_with(base.text, "%rd"))
     (void)fprintf(out, "add.s32 %%short, %s, %ld; cvt.u64.u32 %%at, %%short;\n", base.text, offset);
   else
     (void)fprintf(out, "mov.u64 %%at, %s; add.s64 %%at, %%at, %ld;\n", base.text, offset);
@@ -133,8 +124,9 @@ static void check_access(Rewriter *rewriter) {
 
 // Nothing may come between a call and its arguments, so the whole sequence is looked at.
 static bool begins_trap(const char *statement, const char *line) {
-  if (starts_with(statement, "trap;")) return true;
-  const char *end = starts_with(statement, "{ // callseq") ? strstr(line, "} // callseq") : NULL;
+  if (text_starts_with(statement, "trap;")) return true;
+  const char *end =
+      text_starts_with(statement, "{ // callseq") ? strstr(line, "} // callseq") : NULL;
   return end && memmem(line, (size_t)(end - line), "__assertfail", strlen("__assertfail"));
 }
 
@@ -158,12 +150,12 @@ static void rewrite_line(Rewriter *rewriter, const char *line) {
   } else if (strchr(statement, '[') && matches(rewriter, ACCESS, statement)) {
     check_access(rewriter);
   }
-  (void)fwrite(line, 1, (size_t)(next_line(line) - line), rewriter->out);
-  if (starts_with(statement, ".address_size")) write_declarations(rewriter);
+  (void)fwrite(line, 1, (size_t)(text_next_line(line) - line), rewriter->out);
+  if (text_starts_with(statement, ".address_size")) write_declarations(rewriter);
 }
 
 static void allow_variables(Rewriter *rewriter, const char *space) {
-  for (const char *line = rewriter->ptx; *line; line = next_line(line)) {
+  for (const char *line = rewriter->ptx; *line; line = text_next_line(line)) {
     if (!declares(rewriter, statement_at(line).text, space)) continue;
     char bytes[32] = "%dynamic";
     if (variable_bytes(rewriter)) TEXT_SET(bytes, "%ld", variable_bytes(rewriter));
@@ -176,16 +168,16 @@ static void allow_variables(Rewriter *rewriter, const char *space) {
 
 static void write_checks(Rewriter *rewriter) {
   const char *line = embedded_find("src/mine/wrapping/fence.ptx")->data;
-  for (; *line; line = next_line(line))
-    if (starts_with(line, MARKER))
+  for (; *line; line = text_next_line(line))
+    if (text_starts_with(line, MARKER))
       allow_variables(rewriter, statement_at(line + strlen(MARKER)).text);
     else
-      (void)fwrite(line, 1, (size_t)(next_line(line) - line), rewriter->out);
+      (void)fwrite(line, 1, (size_t)(text_next_line(line) - line), rewriter->out);
 }
 
 // Memory whose bounds are not known would have a right kernel stopped.
 static bool knows_all_memory(Rewriter *rewriter) {
-  for (const char *line = rewriter->ptx; *line; line = next_line(line)) {
+  for (const char *line = rewriter->ptx; *line; line = text_next_line(line)) {
     Excerpt excerpt = statement_at(line);
     if (excerpt.text[0] != '.') continue;
     if (strstr(excerpt.text, ".func") && strstr(excerpt.text, "malloc")) return false;
@@ -207,7 +199,7 @@ char *fence_ptx(const char *ptx, Error *error) {
   bool ok = (rewriter.out && ready == FORMS) || FAIL_NO_MEMORY(error);
   ok = ok && (knows_all_memory(&rewriter) ||
               FAIL(error, STATUS_BAD_INPUT, "it uses memory whose bounds are not known"));
-  for (const char *line = ptx; ok && *line; line = next_line(line))
+  for (const char *line = ptx; ok && *line; line = text_next_line(line))
     rewrite_line(&rewriter, line);
   if (ok) write_checks(&rewriter);
   while (ready > 0)

@@ -13,7 +13,7 @@ static const char *skip_blanks(const char *text) {
 
 // The text behind `word` and the blanks after it; NULL if it does not start with that.
 static const char *behind(const char *text, const char *word) {
-  return text && strncmp(text, word, strlen(word)) == 0 ? skip_blanks(text + strlen(word)) : NULL;
+  return text && text_starts_with(text, word) ? skip_blanks(text + strlen(word)) : NULL;
 }
 
 // Students include these out of habit, and NVRTC has none of them.

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/parse.h"
+#include "base/text.h"
 #include "kernels/emulation/emulator.h"
 #include "kernels/registry.h"
 
@@ -15,7 +16,7 @@ bool device_choice_parse(const char *text, DeviceChoice *choice, Error *error) {
                  {"cpu", {.kind = DEVICE_CPU}},
                  {"emulate", {.kind = DEVICE_EMULATE}}};
   const char *prefix = "cuda:";
-  if (strncmp(text, prefix, strlen(prefix)) == 0) {
+  if (text_starts_with(text, prefix)) {
     int64_t index;
     if (!parse_integer("--device cuda:N", text + strlen(prefix), 0, 1023, &index, error))
       return false;

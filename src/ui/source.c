@@ -3,15 +3,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "ui/panels.h"
 
 #define LINE_SPACING 1.27
 
 enum { SMALLEST_SIZE = 15, LARGEST_SIZE = 21 };
-
-static bool starts_with(const char *text, const char *start) {
-  return strncmp(text, start, strlen(start)) == 0;
-}
 
 static bool is_word_character(char c) {
   return isalnum((unsigned char)c) || c == '_';
@@ -21,17 +18,18 @@ static bool is_word_character(char c) {
 static size_t next_token(const char *text, size_t rest, uint32_t *colour) {
   static const char *const built_in[] = {"threadIdx", "blockIdx", "blockDim", "gridDim"};
   *colour = COLOUR_TEXT;
-  if (starts_with(text, "//") || starts_with(text, "#") || starts_with(text, "EXPORT_")) {
-    *colour = starts_with(text, "// BUG") ? COLOUR_BAD : COLOUR_MUTED;
+  if (text_starts_with(text, "//") || text_starts_with(text, "#") ||
+      text_starts_with(text, "EXPORT_")) {
+    *colour = text_starts_with(text, "// BUG") ? COLOUR_BAD : COLOUR_MUTED;
     return rest;
   }
-  if (starts_with(text, "<<<") || starts_with(text, ">>>")) {
+  if (text_starts_with(text, "<<<") || text_starts_with(text, ">>>")) {
     *colour = COLOUR_PINNED;
     return 3;
   }
-  if (starts_with(text, "__")) *colour = COLOUR_PINNED;
+  if (text_starts_with(text, "__")) *colour = COLOUR_PINNED;
   for (int i = 0; i < COUNT_OF(built_in); i++)
-    if (starts_with(text, built_in[i])) *colour = COLOUR_ACCENT;
+    if (text_starts_with(text, built_in[i])) *colour = COLOUR_ACCENT;
   size_t length = 1;
   while (length < rest && is_word_character(text[0]) && is_word_character(text[length]))
     length++;
@@ -54,28 +52,23 @@ static void draw_line(Canvas *canvas, Style style, double x, double baseline, co
   }
 }
 
-static const char *next_line(const char *text) {
-  text += strcspn(text, "\n");
-  return *text ? text + 1 : text;
-}
-
 // Includes say nothing to a class, and a slide has no room for them.
 static const char *skip_includes(const char *text) {
-  while (starts_with(text, "#include"))
-    text = next_line(text);
+  while (text_starts_with(text, "#include"))
+    text = text_next_line(text);
   return text;
 }
 
 // Faulty lines carry the comment that cmake/Mistakes.cmake gives them.
 static bool is_faulty(const char *line) {
   const char *mark = strstr(line, "// BUG");
-  return mark && mark < next_line(line);
+  return mark && mark < text_next_line(line);
 }
 
 int source_faulty_line(const char *text) {
   int index = 0;
   for (const char *line = skip_includes(text); *line;
-       line = skip_includes(next_line(line)), index++)
+       line = skip_includes(text_next_line(line)), index++)
     if (is_faulty(line)) return index;
   return 0;
 }
@@ -112,7 +105,8 @@ static void draw_row(Canvas *canvas, Style style, Box row, const char *line, boo
 void draw_source(Canvas *canvas, const View *view) {
   const SourceView *source = &view->source;
   int lines = 0;
-  for (const char *line = skip_includes(source->text); *line; line = skip_includes(next_line(line)))
+  for (const char *line = skip_includes(source->text); *line;
+       line = skip_includes(text_next_line(line)))
     lines++;
 
   Box code = {CARD_PADDING, 44, canvas->width - 2 * CARD_PADDING, canvas->height - 44 - 8};
@@ -132,7 +126,7 @@ void draw_source(Canvas *canvas, const View *view) {
   draw_heading(canvas, source->name, remark, COLOUR_MUTED);
   canvas_target(canvas, (Box){0, 0, canvas->width, canvas->height}, TARGET_SOURCE, lines - shown);
   const char *line = skip_includes(source->text);
-  for (int i = 0; i < first + shown; i++, line = skip_includes(next_line(line))) {
+  for (int i = 0; i < first + shown; i++, line = skip_includes(text_next_line(line))) {
     double pitch = style.size * LINE_SPACING, top = code.y + (i - first) * pitch;
     double left = code.x + margin * canvas_measure(canvas, style, "0");
     if (i >= first)

@@ -8,6 +8,7 @@
 #include "app/switching.h"
 #include "app/teaching.h"
 #include "base/os.h"
+#include "base/text.h"
 #include "measure/describe.h"
 #include "measure/verifier.h"
 #include "ui/handout.h"
@@ -20,7 +21,7 @@ enum { USUAL_STEPS = 60000 };
 
 static bool is_slide(const char *name) {
   const char *prefix = "slide-";
-  if (strncmp(name, prefix, strlen(prefix)) != 0) return strcmp(name, HANDOUT_NAME) == 0;
+  if (!text_starts_with(name, prefix)) return strcmp(name, HANDOUT_NAME) == 0;
   name += strlen(prefix);
   return strspn(name, "0123456789") == 3 && strcmp(name + 3, ".png") == 0;
 }

@@ -23,7 +23,6 @@ typedef struct HostCode {
   int file; // Stays open, so that no other library gets its name.
   void *library;
   KernelglassLink *link;
-  bool has_barriers, has_atomics;
 } HostCode;
 
 typedef struct Region {
@@ -99,16 +98,16 @@ static void wait_at_barrier(void *context, int line) {
 }
 
 // Looking for races is slow, so only a trial's backward runs do.
-static bool begin_run(const HostCode *host, Run *run, Error *error) {
+static bool begin_run(Run *run, Error *error) {
   for (int i = 0; i < 2; i++) {
     const Region *r = &run->shared[i];
     fill(r->first - KERNELGLASS_GUARD_BYTES, r->bytes + 2 * (size_t)KERNELGLASS_GUARD_BYTES, GUARD);
-    if (run->backwards && !host->has_atomics &&
+    if (run->backwards && !run->link->has_atomics &&
         !shared_race_start(&run->races[i], r->first, r->bytes, error))
       return false;
   }
-  if (host->has_barriers) run->fibers = fibers_create(run_body, run, error);
-  return run->fibers || !host->has_barriers;
+  if (run->link->has_barriers) run->fibers = fibers_create(run_body, run, error);
+  return run->fibers || !run->link->has_barriers;
 }
 
 static void end_run(Run *run, Error *failure) {
@@ -137,7 +136,7 @@ static void run_grid(Code *code, const Plan *plan, const Launch *launch, void **
   link->barrier = wait_at_barrier;
   link->host = &run;
   Grid grid = {code, plan->grid, plan->block, .start_thread = start_thread, .closure = &run};
-  if (begin_run(host, &run, launch->failure)) thread_host()->launch(thread_host(), &grid);
+  if (begin_run(&run, launch->failure)) thread_host()->launch(thread_host(), &grid);
   link->host = NULL;
   end_run(&run, launch->failure);
 }
@@ -169,8 +168,6 @@ Code *host_code_load(const void *library, size_t bytes, Error *error) {
     return NULL;
   }
   const KernelglassLink *link = host->link;
-  host->has_barriers = link->has_barriers;
-  host->has_atomics = link->has_atomics;
   host->code.facts =
       (KernelFacts){.max_threads_per_block = MOST_FIBERS,
                     .static_shared_bytes = (size_t)(link->static_end - link->static_first) -
