@@ -48,10 +48,11 @@ def row(work: str, value: float, target: float, form: str, beside: str = "") -> 
 
 def stencils(bench: Bench) -> Iterator[Row]:
     for demo, scene, side, precision, target in [
-        ("heat", "course", 8192, "f32", 3300),
+        ("heat", "course", 8192, "f32", 3800),
         ("heat", "course", 8192, "f64", 1600),
-        ("heat", "uniform", 11616, "f64", 2250),
+        ("heat", "uniform", 11616, "f64", 2550),
         ("heat", "uniform", 11616, "f32", 4300),
+        ("heat", "wind", 11616, "f64", 2160),
         ("jacobi", "sine", 8192, "f32", 3300),
         ("wave", "pulse", 8192, "f32", 1800),
     ]:
@@ -77,6 +78,9 @@ def small(bench: Bench) -> Iterator[Row]:
         tuned, naive = best(report, "tuned"), best(report, "naive")
         beside = f"{tuned:,.0f} against {naive:.3g} GCell/s"
         yield row(work, tuned / naive, target, "{:.4g}× the best naive", beside)
+    for side, target in (512, 1000), (1024, 2100), (2048, 2600):
+        report = bench.report(f"heat --scene course --size {side} --precision f32 --variant tuned")
+        yield row(f"heat `course` {side}², f32", best(report, "tuned"), target, "{:,.0f} GCell/s")
 
 
 def textbook(bench: Bench) -> Iterator[Row]:
@@ -137,8 +141,9 @@ def cliffs(bench: Bench) -> Iterator[Row]:
         )
         name = work.replace(" --precision", ",")
         yield row(f"{name}, odd sizes", worst, 0.85, "{:.0%} of the round size", beside)
-    rate = best(bench.report("heat --variant tuned --max-shared 64"), "tuned")
-    yield ["heat 8192², f32, in 64 KiB of shared memory", f"{rate:,.0f} GCell/s", "", ""]
+    for kib in 64, 99:
+        rate = best(bench.report(f"heat --variant tuned --max-shared {kib}"), "tuned")
+        yield row(f"heat 8192², f32, in {kib} KiB of shared memory", rate, 2200, "{:,.0f} GCell/s")
 
 
 def peer_rows(bench: Bench) -> Iterator[Row]:

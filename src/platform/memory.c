@@ -5,7 +5,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/parse.h"
@@ -93,13 +92,6 @@ int memory_file_create(size_t bytes) {
   if (file < 0 || ftruncate(file, (off_t)bytes) == 0) return file;
   close(file);
   return -1;
-}
-
-size_t memory_file_read(int file, void *buffer, size_t capacity) {
-  struct stat status;
-  if (fstat(file, &status) != 0) return 0;
-  size_t length = (size_t)status.st_size;
-  return length > capacity || pread(file, buffer, length, 0) == status.st_size ? length : 0;
 }
 
 void memory_file_close(int file) {

@@ -17,8 +17,6 @@ bool require_memory(const char *what, double needed, size_t available, const cha
 // A file that exists only in memory. Children inherit its descriptor. On failure it is -1, and
 // errno holds the cause.
 int memory_file_create(size_t bytes);
-// Gives the file's length, and reads it if it fits. 0 on failure.
-size_t memory_file_read(int file, void *buffer, size_t capacity);
 void memory_file_close(int file); // Accepts -1. A mapping outlives it.
 
 // Maps a memory file, or with -1 zeroed memory that forked children share. NULL on failure.
