@@ -64,11 +64,18 @@ typedef struct Plan {
   bool starts_early;    // A pass may be set up while the last one is finishing.
   size_t shared_bytes, scratch_bytes;
   double overlap; // Cells computed for each cell of the field, where tiles overlap; else 0.
-  int trips;   // The times that a step takes the field through memory, if that is more than once.
-  double busy; // The share of the multiprocessors' time in use, if blocks differ in size; else 0.
+  int trips; // The times that a step takes the field through memory, if that is more than once.
+  // If not 0, the columns of tiles are laid end to end, this many rows apart, and the grid is that
+  // line cut into tiles. So a block may have the bottom of one column and the top of the next.
+  int period;
   int steps_per_pass;
   int min_steps; // A pass of fewer steps than this takes no less time.
 } Plan;
+
+// Where a cell lies on the line of a plan with a period.
+HOST_DEVICE int64_t place_in_line(Extent tile, int period, int x, int y) {
+  return (int64_t)(x / tile.width) * period + y;
+}
 
 typedef struct Kernel {
   const char *name;

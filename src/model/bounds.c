@@ -32,7 +32,7 @@ Demand demand_of(const Model *model) {
                   .blocks = blocks,
                   .warps = blocks * model->warps_per_block,
                   .resident_blocks = max_int(model->occupancy.blocks, 1),
-                  .busy = model->plan.busy > 0 ? model->plan.busy : each / ceil(each),
+                  .busy = each / ceil(each),
                   .bytes = work.cells * work.bytes * max_int(model->plan.trips, 1) *
                            model->plan.steps_per_pass / steps_per_trip(model),
                   .in_cache = fits_in_cache(&model->settings, &model->machine.props),

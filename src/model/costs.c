@@ -84,7 +84,7 @@ static bool add_pass(Counter *counter, Probe *probe, const Settings *settings,
   return counter->timed_out ? FAIL(error, STATUS_FAILURE, PROBE_TOO_LONG) : false;
 }
 
-// Blocks that differ in size each run down a tall strip of the field. So one whole strip of a lower
+// A pipeline's blocks each run down a tall strip of the field. So the first block of a smaller
 // field stands for all, by the cells that it computes.
 static bool count_strips(Counter *counter, Probe *probe, const Settings *settings,
                          const DeviceProps *card, Error *error) {
@@ -92,16 +92,20 @@ static bool count_strips(Counter *counter, Probe *probe, const Settings *setting
   Plan whole = plan_for(settings, card), plan = whole;
   for (Settings next = lower;
        plan.tile.height > MAX_STRIP_ROWS && next.problem.size.height > SHORT_LOOP;) {
-    next.problem.size.height /= 2;
+    Extent *size = &next.problem.size;
+    // With more strips than blocks, each block would run several.
+    *(size->width > plan.tile.width * card->processors ? &size->width : &size->height) /= 2;
     Plan tried = plan_for(&next, card);
     if (strcmp(tried.function_name, whole.function_name) != 0) continue;
     lower = next;
     plan = tried;
   }
-  double strips = (double)plan.grid.width * settings->problem.size.height / plan.tile.height;
-  EmuDim inner = {(uint32_t)plan.grid.width / 2, 0, 0};
-  counter->only_block = &inner;
-  bool ok = add_pass(counter, probe, &lower, card, 1, strips * whole.overlap / plan.overlap, error);
+  int height = lower.problem.size.height, length = plan.tile.height;
+  int rows = length / plan.period * height + min_int(length % plan.period, height);
+  Extent size = settings->problem.size;
+  double shares = (double)ceil_div(size.width, plan.tile.width) * size.height / rows;
+  counter->only_block = &(EmuDim){0};
+  bool ok = add_pass(counter, probe, &lower, card, 1, shares * whole.overlap / plan.overlap, error);
   counter->only_block = NULL;
   counter->costs.blocks = (int64_t)extent_area(whole.grid);
   counter->costs.extrapolated = !same_work(&lower, settings);
@@ -113,7 +117,7 @@ static bool count(Counter *counter, Probe *probe, const Settings *settings, cons
                   Error *error) {
   if (!kernel_of(settings)) return FAIL(error, STATUS_FAILURE, PROBE_NO_EMULATOR);
   Plan plan = plan_for(settings, card);
-  if (plan.busy > 0) return count_strips(counter, probe, settings, card, error);
+  if (plan.period) return count_strips(counter, probe, settings, card, error);
   Settings once = with_short_loop(settings, &plan, SHORT_LOOP);
   Settings twice = with_short_loop(settings, &plan, 2 * SHORT_LOOP);
   bool extrapolated = loop_turns(&once) < loop_turns(&twice);

@@ -231,6 +231,13 @@ bool model_inspect(Probe *probe, const Model *model, int x, int y, ThreadFacts *
   facts->tile = (Rect){x - x % tile.width, y - y % tile.height, tile.width, tile.height};
   facts->block_x = along / own.width % plan->grid.width;
   facts->block_y = across / own.height % plan->grid.height;
+  if (plan->period) {
+    int64_t place = place_in_line(tile, plan->period, x, y);
+    int top = y - (int)(place % tile.height);
+    facts->tile.y = max_int(top, 0);
+    facts->tile.height = min_int(top + tile.height, size.height) - facts->tile.y;
+    facts->block_x = (int)(place / tile.height);
+  }
   int plain_thread =
       across % own.height % block.height * block.width + along % own.width % block.width;
   if (kernel_of(&model->settings)) {

@@ -153,6 +153,7 @@ bool sim_colour_as(Sim *sim, const Viewport *viewport, Look look, uint32_t *pixe
                          .reveal = viewport->reveal,
                          .outlines = look.outlines,
                          .tile = viewport->tile,
+                         .period = viewport->period,
                          .marked = viewport->marked,
                          .halo = viewport->halo,
                          .line_width = viewport->line_width};

@@ -25,8 +25,13 @@ static void check_plan_covers(const Machine *machine, const Settings *settings) 
   assert_non_null(plan.function);
   MUST(check_plan(&machine->props, &plan, &(KernelAttributes){.max_threads_per_block = 1024},
                   &error));
-  assert_int_equal(plan.grid.width, ceil_div(size.width, plan.tile.width));
-  assert_int_equal(plan.grid.height, ceil_div(size.height, plan.tile.height));
+  Extent tiles = {ceil_div(size.width, plan.tile.width), ceil_div(size.height, plan.tile.height)};
+  if (plan.period) { // The last block has the last cell, and each has a multiprocessor.
+    int64_t last = place_in_line(plan.tile, plan.period, size.width - 1, size.height - 1);
+    tiles = (Extent){(int)(last / plan.tile.height) + 1, 1};
+    assert_true(plan.period >= size.height && tiles.width <= machine->props.processors);
+  }
+  assert_true(extent_equal(plan.grid, tiles));
   assert_true(plan.steps_per_pass >= 1 && plan.overlap >= 1);
   if (size.width >= 8191 && size.height >= 8191) assert_true(plan.overlap < 2);
 }
@@ -64,12 +69,15 @@ static const Pretence thorough[] = {
     {{301, 203}, 6, 64, ANY},  {{832, 301}, 1, ANY, ANY}, {{1153, 230}, 2, ANY, ANY},
     {{640, 403}, 1, 163, ANY}, {{577, 910}, 5, ANY, ANY}, {{833, 301}, 200, ANY, ANY},
     {{1153, 830}, 1, 64, 2},   {{1153, 830}, 1, 99, 2},   {{900, 403}, 1, ANY, 1},
+    {{1801, 1003}, 7, ANY, 1}, {{1801, 703}, 11, 64, 1},  {{2003, 131}, 40, ANY, 1},
+    {{96, 128}, 6, ANY, ANY},
 };
 
 // Only a pipeline can cover these heights with one row of blocks.
 static const Pretence quickest[] = {
     {{40, 30}, 132, ANY, ANY}, {{70, 70}, 1, 64, 1},   {{544, 121}, 1, ANY, 1},
     {{576, 121}, 1, 163, 1},   {{384, 121}, 1, 64, 1}, {{700, 121}, 1, ANY, 1},
+    {{96, 128}, 6, ANY, ANY},
 };
 
 static void check_steps(Sim *sim, bool uniform, int64_t steps) {
@@ -122,6 +130,7 @@ static void check_every_form(Device *device, int scheme, Precision precision, bo
     return;
   }
   assert_contains(seen, "small_patches");
+  if (scheme != WAVE && precision == PRECISION_F32) assert_contains(seen, "medium_patches");
   assert_contains(seen, "large_patches");
   assert_contains(seen, "handed_pipeline");
   if (!roomy) return;

@@ -51,7 +51,9 @@ static Reveal reveal_of(const Plan *plan, Extent size, bool transposed, double s
   return (Reveal){.tile = transposed ? extent_transposed(plan->tile) : plan->tile,
                   .across = plan->transposed ? tiles.height : tiles.width,
                   .transposed = plan->transposed != transposed,
-                  .shown = (int64_t)(share * (double)extent_area(tiles))};
+                  .shown =
+                      (int64_t)(share * (double)extent_area(plan->period ? plan->grid : tiles)),
+                  .period = plan->period};
 }
 
 Viewport field_viewport(const Player *player, const Panels *panels, const LaunchModel *launch,
@@ -63,6 +65,7 @@ Viewport field_viewport(const Player *player, const Panels *panels, const Launch
       lane && sim_runs_variant(sim) ? *sim_plan(sim) : launch_model_plan(launch, stage->sim);
   bool transposed = stage_is_transposed(stage);
   if (panels->show_grid) viewport.tile = transposed ? extent_transposed(plan.tile) : plan.tile;
+  if (panels->show_grid) viewport.period = plan.period;
   if (sim_step(sim) > 0)
     viewport.reveal = reveal_of(&plan, sim_settings(sim)->problem.size, transposed,
                                 motion_blocks_done(player, lane));

@@ -10,15 +10,19 @@ static void colour_patch(const Launch *launch, int left, int top) {
   Extent size = launch->size;
   int width = min_int(PATCH_WIDTH, job.pixels.width - left);
   AxisSample columns[PATCH_WIDTH];
-  for (int x = 0; x < width; x++)
-    columns[x] = sample_axis(&job, job.left, left + x, size.width, job.tile.width, job.marked.x,
-                             job.marked.width);
+  int shifts[PATCH_WIDTH];
+  for (int x = 0; x < width; x++) {
+    columns[x] = sample_column(&job, left + x, size);
+    shifts[x] = shift_of(&job, columns[x]);
+  }
   for (int y = top; y < min_int(top + PATCH_HEIGHT, job.pixels.height); y++) {
-    AxisSample row = sample_axis(&job, job.top, y, size.height, job.tile.height, job.marked.y,
-                                 job.marked.height);
     uint32_t *pixels = (uint32_t *)launch->out[0] + extent_index(job.pixels, left, y);
-    for (int x = 0; x < width; x++)
-      pixels[x] = colour_pixel(&job, layers, size, columns[x], row);
+    for (int x = 0; x < width;) {
+      int shift = shifts[x];
+      AxisSample row = sample_row(&job, y, size, shift);
+      for (; x < width && shifts[x] == shift; x++)
+        pixels[x] = colour_pixel(&job, layers, size, columns[x], row);
+    }
   }
 }
 

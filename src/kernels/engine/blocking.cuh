@@ -1,30 +1,10 @@
-// The temporal-blocking engine of heat, Jacobi and the wave: its shapes, and the choice among them
-// for a field and a card. docs/engine.md tells the whole story.
+// The temporal-blocking engine of heat, Jacobi and the wave: the choice among its forms for a field
+// and a card. docs/engine.md tells the whole story.
 #pragma once
 
-#include "kernels/engine/patches.cuh"
-#include "kernels/engine/pipeline.cuh"
+#include "kernels/engine/forms.cuh"
 
 constexpr bool SINGLE = sizeof(real) == 4;
-
-// Each is about as large as 255 registers a thread allow.
-template <class Rule> struct Shapes {
-  static constexpr bool WAVE = Rule::FIELDS == 2;
-  using Narrow = Pipeline<Rule, Supply::ring, 3 * PACK, WAVE ? 3 : 4>;
-  // Doubles make a narrow strip mostly halo. This one needs over 200 KiB of shared memory.
-  static constexpr bool HAS_WIDE = !SINGLE && !WAVE;
-  using Wide = Pipeline<Rule, Supply::ring, 10, 3, 2>;
-  // Within 64 KiB.
-  using Handed = Pipeline<Rule, Supply::handed, 3 * PACK, WAVE ? 3 : 4, 1, WAVE ? 1 : 2>;
-  // The registers that coefficients do not need make the strip wider.
-  using Uniform = Pipeline<Rule, Supply::uniform, (WAVE ? 3 : (SINGLE ? 5 : 7)) * PACK,
-                           SINGLE && !WAVE ? 4 : 3, SINGLE ? 1 : 2>;
-  using Weighted =
-      Pipeline<Rule, Supply::uniform, SINGLE ? 20 : 15, SINGLE ? 4 : 3, SINGLE ? 1 : 2>;
-  using Small = Patches<Rule, SINGLE ? 4 : 3, 16, SINGLE ? 4 : 6, SINGLE ? 16 : 8>;
-  using Large = Patches<Rule, SINGLE ? 4 : 3, 32, (SINGLE ? 8 : 12) - (WAVE ? (SINGLE ? 2 : 4) : 0),
-                        SINGLE ? 16 : 8>;
-};
 
 // Each has a name of its own, so that a profiler, and the compiler's report, can tell them apart.
 #define ENGINE_KERNEL(name, Shape, form)                                                           \
@@ -40,16 +20,19 @@ ENGINE_KERNEL(handed_pipeline, Handed, pipeline)
 ENGINE_KERNEL(weighted_pipeline, Weighted, pipeline)
 ENGINE_KERNEL(weighted_patches, Large, patches)
 ENGINE_KERNEL(small_patches, Small, patches)
+ENGINE_KERNEL(medium_patches, Medium, patches)
 ENGINE_KERNEL(large_patches, Large, patches)
 
 // Keeps the cheapest plan that it is shown. A cost is the time of one step, counted in the updates
 // that a multiprocessor could make meanwhile. The constants were fitted on an H100.
 class Chooser {
   static constexpr double LAUNCH = 120000.0 / sizeof(real), BARRIER = 8000.0 / sizeof(real);
-  static constexpr double STEPS_TO_LOAD_A_PATCH = 11, PIPELINE_SLOWNESS = 1.2;
-  static constexpr double HANDED_SLOWNESS = 1.5, LAST_RESORT = 1e12;
-  static constexpr double DEPTHS_TO_FILL_A_PIPELINE = 2.3, DEPTHS_TO_START_A_BLOCK = 3.5;
-  static constexpr int MAX_WAVES = 16, MAX_STEPS = 32, MIN_STEPS = 4;
+  // Floats come in packs, and a single wave finds them in the cache.
+  static constexpr double STEPS_TO_LOAD_A_PATCH = 11, STEPS_TO_LOAD_ONE_WAVE = SINGLE ? 5 : 11;
+  static constexpr double PIPELINE_SLOWNESS = SINGLE ? 1.07 : 1.2;
+  static constexpr double UNIFORM_SLOWNESS = 0.85, HANDED_SLOWNESS = 1.4, LAST_RESORT = 1e12;
+  static constexpr double DEPTHS_TO_FILL_A_PIPELINE = 2.3;
+  static constexpr int MAX_STEPS = 32, MIN_STEPS = 4;
 
   const Launch *job;
   double min_cost = INFINITY;
@@ -68,20 +51,21 @@ class Chooser {
     best = plan;
   }
 
-  // `rounds` is how many whole tiles the busiest multiprocessor has time for.
-  template <class Shape> void try_strips(Function function, int rows, double rounds) {
+  template <class Shape> void try_strips(Function function, int rows, int period) {
     constexpr double FILL = DEPTHS_TO_FILL_A_PIPELINE * Shape::DEPTH;
     Extent size = job->size;
+    int strips = ceil_div(size.width, Shape::VALID);
     Plan plan = plan_tiles(function, size, {Shape::THREADS, 1}, {Shape::VALID, rows});
+    plan.grid = {(int)(((int64_t)(strips - 1) * period + size.height - 1) / rows + 1), 1};
+    plan.period = period;
     plan.shared_bytes = Shape::SHARED_BYTES;
     plan.steps_per_pass = plan.min_steps = Shape::DEPTH;
     plan.starts_early = !Shape::HANDED;
-    double computed_rows = size.height + (double)plan.grid.height * (Shape::DEPTH + Shape::STEPS);
-    plan.overlap = computed_rows * plan.grid.width * Shape::WIDTH / (double)extent_area(size);
-    plan.busy =
-        fmin((double)plan.grid.width * size.height / (rounds * rows * job->device->processors), 1);
-    consider(plan, rounds * (rows + FILL) * Shape::WIDTH * PIPELINE_SLOWNESS *
-                       (Shape::UNIFORM ? 0.85 : (Shape::HANDED ? HANDED_SLOWNESS : 1)));
+    double starts = plan.grid.width + (period % rows ? strips - 1 : 0);
+    double computed_rows = (double)strips * size.height + starts * (Shape::DEPTH + Shape::STEPS);
+    plan.overlap = computed_rows * Shape::WIDTH / (double)extent_area(size);
+    consider(plan, (rows + FILL) * Shape::WIDTH * PIPELINE_SLOWNESS *
+                       (Shape::UNIFORM ? UNIFORM_SLOWNESS : (Shape::HANDED ? HANDED_SLOWNESS : 1)));
   }
 
 public:
@@ -89,23 +73,20 @@ public:
 
   explicit Chooser(const Launch *launch) : job(launch) {}
 
-  // Tall tiles waste least on filling the pipeline, but there must be enough of them to go round,
-  // in waves that are nearly full. Multiprocessors that the last wave leaves idle can take turns at
-  // a last, short row of tiles, which makes all the others shorter.
+  // There is a block for each multiprocessor. Either every strip gets the same number of them, or
+  // they share out all rows, and a gap after each strip makes up for filling the pipeline again.
   template <class Shape> void try_pipeline(Function function) {
+    constexpr int GAP = (Shape::Rule::EDGE == Edge::mirror ? 2 : 4) * Shape::DEPTH;
     Extent size = job->size;
     if (size.width < Shape::MIN_WIDTH || size.height <= Shape::DEPTH) return;
     int strips = ceil_div(size.width, Shape::VALID), processors = job->device->processors;
-    for (int waves = 1; waves <= MAX_WAVES; waves++) {
-      int tiles = max_int(waves * processors / strips, 1), rows = ceil_div(size.height, tiles);
-      try_strips<Shape>(function, rows,
-                        ceil((double)strips * ceil_div(size.height, rows) / processors));
-      int idle = waves * processors - tiles * strips;
-      if (idle <= 0) continue;
-      double turns = ceil_div(strips, idle), start = DEPTHS_TO_START_A_BLOCK * Shape::DEPTH;
-      int shorter = (int)ceil((turns * size.height + (turns - 1) * start) / (turns * tiles + 1));
-      if (shorter < rows) try_strips<Shape>(function, shorter, waves);
+    if (strips <= processors) {
+      int rows = ceil_div(size.height, processors / strips);
+      try_strips<Shape>(function, rows, rows * ceil_div(size.height, rows));
     }
+    double line = (double)strips * (size.height + GAP) - GAP;
+    int rows = (int)ceil(line / processors);
+    if (rows > GAP) try_strips<Shape>(function, rows, size.height + GAP);
   }
 
   // More steps a pass mean fewer launches and loads, and more halo.
@@ -113,7 +94,8 @@ public:
     constexpr int AREA = Shape::WIDTH * Shape::HEIGHT;
     bool mirrors = Shape::Rule::EDGE == Edge::mirror;
     int max_steps = mirrors ? min_int(job->size.width, job->size.height) - 1 : MAX_STEPS;
-    for (int wanted = MIN_STEPS; wanted <= MAX_STEPS && 2 * wanted < Shape::HEIGHT;
+    for (int wanted = MIN_STEPS;
+         wanted <= MAX_STEPS && 2 * wanted < min_int(Shape::WIDTH, Shape::HEIGHT);
          wanted += MIN_STEPS) {
       int steps = clamp_int(max_steps, 1, wanted);
       Plan plan = plan_tiles(function, job->size, {Shape::THREADS, 1},
@@ -128,7 +110,8 @@ public:
       plan.steps_per_pass = steps;
       plan.loads_first = plan.starts_early = true;
       plan.overlap = (double)extent_area(plan.grid) * AREA / (double)extent_area(job->size);
-      consider(plan, waves_of(plan) * (BARRIER + AREA * (1 + STEPS_TO_LOAD_A_PATCH / steps)));
+      double load = waves_of(plan) == 1 ? STEPS_TO_LOAD_ONE_WAVE : STEPS_TO_LOAD_A_PATCH;
+      consider(plan, waves_of(plan) * (BARRIER + AREA * (1 + load / steps)));
     }
   }
 };
@@ -144,10 +127,12 @@ template <class Rule> Plan blocking_plan(const Launch *job) {
   using All = Shapes<Rule>;
   Chooser chooser(job);
   chooser.try_patches<typename All::Small>(FUNCTION(small_patches<Rule>));
+  if constexpr (SINGLE && Rule::FIELDS == 1)
+    chooser.try_patches<typename All::Medium>(FUNCTION(medium_patches<Rule>));
   chooser.try_patches<typename All::Large>(FUNCTION(large_patches<Rule>));
   chooser.try_pipeline<typename All::Narrow>(FUNCTION(narrow_pipeline<Rule>));
   chooser.try_pipeline<typename All::Handed>(FUNCTION(handed_pipeline<Rule>));
-  if constexpr (All::HAS_WIDE)
+  if constexpr (!SINGLE && Rule::FIELDS == 1)
     chooser.try_pipeline<typename All::Wide>(FUNCTION(wide_pipeline<Rule>));
   if constexpr (Rule::MAY_BE_UNIFORM)
     if (job->problem->uniform)
@@ -186,6 +171,7 @@ inline void run_plan(const Plan &plan, const Launch *job, Weights weights = {}) 
                job->size,
                plan.tile,
                job->steps,
+               plan.period,
                weights};
   if (!launch_early(kernel, plan, job, pass))
     kernel<<<to_dim3(plan.grid), to_dim3(plan.block), plan.shared_bytes, job->stream>>>(pass);

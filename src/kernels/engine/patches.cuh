@@ -3,8 +3,8 @@
 // of a pass.
 //
 //        lanes ->
-//   band 0  [4 x 8][4 x 8] ... [4 x 8]    sideways, cells pass by shuffles
-//   band 1  [4 x 8][4 x 8] ... [4 x 8]    up and down, through shared memory
+//   band 0  [4 x 15][4 x 15] ... [4 x 15]    sideways, cells pass by shuffles
+//   band 1  [4 x 15][4 x 15] ... [4 x 15]    up and down, through shared memory
 //
 // Each step spoils one more cell at every border, so the halo is as wide as the pass is long.
 #pragma once
@@ -36,33 +36,47 @@ template <class Shape> class Patch {
   int left = tile_left - halo + lane * CELLS, top = tile_top - halo + band * ROWS;
   Row now[ROWS], before[ROWS] = {}, coefficient[ROWS];
 
+  // Then a lane's cells of a row are one access, and lie all inside the tile or all outside it.
+  bool aligned = CELLS == PACK && pass.size.width % PACK == 0 && halo % PACK == 0;
+
   __device__ void load(Row (&rows)[ROWS], const real *field) const {
     int w = pass.size.width, h = pass.size.height;
+    if (aligned && left >= 0 && left < w) {
 #pragma unroll
-    for (int r = 0; r < ROWS; r++) {
-      const real *row = field + at(0, mirrored(top + r, h), w);
+      for (int r = 0; r < ROWS; r++) {
+        const real *from = below(field + left, mirrored(top + r, h), w);
+        rows[r] = has_value<Rule::EDGE>(top + r, h) ? *(const Row *)from : Row{};
+      }
+      return;
+    }
 #pragma unroll
-      for (int x = 0; x < CELLS; x++) {
+    for (int x = 0; x < CELLS; x++) {
+      const real *column = field + mirrored(left + x, w);
+#pragma unroll
+      for (int r = 0; r < ROWS; r++) {
         bool exists = has_value<Rule::EDGE>(top + r, h) && has_value<Rule::EDGE>(left + x, w);
-        rows[r].at[x] = exists ? row[mirrored(left + x, w)] : 0;
+        rows[r].at[x] = exists ? *below(column, mirrored(top + r, h), w) : 0;
       }
     }
   }
 
   __device__ void store(real *field, const Row (&rows)[ROWS]) const {
-    int right = min(tile_left + pass.tile.width, pass.size.width);
+    int w = pass.size.width, right = min(tile_left + pass.tile.width, w);
     int bottom = min(tile_top + pass.tile.height, pass.size.height);
-    bool aligned = CELLS % PACK == 0 && pass.size.width % PACK == 0 && halo % PACK == 0;
-    bool whole = aligned && left >= tile_left && left + CELLS <= right;
+    if (left + CELLS <= tile_left || left >= right) return;
+    real *to = field + at(left, top, w);
+    if (aligned) {
 #pragma unroll
-    for (int r = 0; r < ROWS; r++) {
-      bool in_tile = top + r >= tile_top && top + r < bottom;
-      real *to = field + at(left, top + r, pass.size.width);
-      if (in_tile && whole) *(Row *)to = rows[r];
+      for (int r = 0; r < ROWS; r++, to += w)
+        if (top + r >= tile_top && top + r < bottom) *(Row *)to = rows[r];
+      return;
+    }
+#pragma unroll
+    for (int r = 0; r < ROWS; r++, to += w)
 #pragma unroll
       for (int x = 0; x < CELLS; x++)
-        if (in_tile && !whole && left + x >= tile_left && left + x < right) to[x] = rows[r].at[x];
-    }
+        if (top + r >= tile_top && top + r < bottom && left + x >= tile_left && left + x < right)
+          to[x] = rows[r].at[x];
   }
 
   __device__ unsigned fold_at(int column) const {
@@ -70,15 +84,15 @@ template <class Shape> class Patch {
   }
 
   // `above` is the row above for five weights, and else the sums that step_row hands down.
-  __device__ Row stepped(int r, Row &above, const Row &below, const Row &inside) const {
+  __device__ Row stepped(int r, Row &above, const Row &south, const Row &inside) const {
     if constexpr (Rule::EDGE == Edge::folded) {
       Weights by = weights_of_row(pass.weights, top + r, pass.size.height);
       Row sums =
           weigh_row(by, times(by.north, above), now[r], {fold_at(0), fold_at(pass.size.width - 1)});
       above = now[r];
-      return add_times(sums, by.south, below);
+      return add_times(sums, by.south, south);
     } else {
-      return step_row<Rule>(now[r], below, above, coefficient[r], before[r], inside);
+      return step_row<Rule>(now[r], south, above, coefficient[r], before[r], inside);
     }
   }
 
@@ -130,7 +144,7 @@ public:
     load_patch();
     Row inside = columns_inside<CELLS>(left, pass.size.width);
     offer_borders(0);
-#pragma unroll 1
+#pragma unroll 2
     for (int step = 0; step < pass.steps; step++)
       take_step(step % 2, inside);
     store_tile();

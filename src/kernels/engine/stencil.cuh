@@ -23,8 +23,8 @@ struct Pass {
   real *next, *next_before;
   const real *field, *before, *coefficient;
   Extent size, tile; // A block stores one tile.
-  int steps;
-  Weights weights; // For a folded edge.
+  int steps, period; // As in Plan.
+  Weights weights;   // For a folded edge.
 };
 
 template <Edge EDGE> __device__ bool has_value(int i, int n) {
@@ -35,6 +35,11 @@ template <Edge EDGE> __device__ bool has_value(int i, int n) {
 // A mirrored field stays mirrored as it is stepped, so that edge needs no care after loading.
 inline __device__ int mirrored(int i, int n) {
   return max(min(abs(i), 2 * (n - 1) - abs(i)), 0);
+}
+
+// The cell `y` rows below `first`. Unsigned factors make this one instruction.
+template <class Cell> __device__ Cell *below(Cell *first, int y, int width) {
+  return (Cell *)((char *)first + (size_t)(unsigned)y * (unsigned)(width * sizeof(real)));
 }
 
 // One lane's neighbouring cells of a row.

@@ -36,6 +36,7 @@ typedef struct Reveal {
   int across;      // Blocks along the grid's x,
   bool transposed; // which may run down the picture.
   int64_t shown;   // Blocks.
+  int period;      // As in Plan.
 } Reveal;
 
 // Paints the part of in[0] that is in view into out[0]; outlines follow changes of in[1]. What is
@@ -50,6 +51,7 @@ typedef struct ColourArguments {
   bool outlines;
   Reveal reveal;
   Extent tile; // Of the block grid; 0 for none.
+  int period;  // As in Plan.
   Rect marked; // The inspected block, in cells; empty for none.
   int halo;    // Cells round it that are tinted.
   float line_width;

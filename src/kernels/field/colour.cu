@@ -8,10 +8,9 @@ __global__ void colour(uint32_t *pixels, Layers layers, Extent size, ColourArgum
   int x = (int)(blockIdx.x * blockDim.x + threadIdx.x);
   int y = (int)(blockIdx.y * blockDim.y + threadIdx.y);
   if (x >= job.pixels.width || y >= job.pixels.height) return;
-  pixels[at(x, y, job.pixels.width)] = colour_pixel(
-      &job, layers, size,
-      sample_axis(&job, job.left, x, size.width, job.tile.width, job.marked.x, job.marked.width),
-      sample_axis(&job, job.top, y, size.height, job.tile.height, job.marked.y, job.marked.height));
+  AxisSample column = sample_column(&job, x, size);
+  pixels[at(x, y, job.pixels.width)] =
+      colour_pixel(&job, layers, size, column, sample_row(&job, y, size, shift_of(&job, column)));
 }
 
 static Plan plan(const Launch *launch) {

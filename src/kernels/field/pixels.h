@@ -18,8 +18,9 @@ typedef struct AxisSample {
   float from_mark;   // Line widths from the marked block; negative inside it.
 } AxisSample;
 
+// The tiles begin `shift` cells before the first.
 HOST_DEVICE AxisSample sample_axis(const ColourArguments *job, double origin, int pixel, int cells,
-                                   int tile, int mark, int mark_cells) {
+                                   int tile, int shift, int mark, int mark_cells) {
   double place = origin + (pixel + 0.5) * job->cells_per_pixel;
   double line_cells = job->line_width * job->cells_per_pixel;
   bool squares = job->cells_per_pixel * SQUARE_CELL_PIXELS * job->line_width <= 1;
@@ -34,9 +35,26 @@ HOST_DEVICE AxisSample sample_axis(const ColourArguments *job, double origin, in
   sample.line = 0;
   if (tile == 0 || sample.cell == sample.cell_back) return sample;
   if (squares) sample.line = 0.14F;
-  if (sample.cell / tile != sample.cell_back / tile && tile >= GRID_MIN_SPACING * line_cells)
+  if ((sample.cell + shift) / tile != (sample.cell_back + shift) / tile &&
+      tile >= GRID_MIN_SPACING * line_cells)
     sample.line = squares ? 0.8F : 0.35F;
   return sample;
+}
+
+HOST_DEVICE AxisSample sample_column(const ColourArguments *job, int pixel, Extent size) {
+  return sample_axis(job, job->left, pixel, size.width, job->tile.width, 0, job->marked.x,
+                     job->marked.width);
+}
+
+// How far the tiles of a column are shifted up.
+HOST_DEVICE int shift_of(const ColourArguments *job, AxisSample column) {
+  if (job->period == 0) return 0;
+  return (int)(place_in_line(job->tile, job->period, column.cell, 0) % job->tile.height);
+}
+
+HOST_DEVICE AxisSample sample_row(const ColourArguments *job, int pixel, Extent size, int shift) {
+  return sample_axis(job, job->top, pixel, size.height, job->tile.height, shift, job->marked.y,
+                     job->marked.height);
 }
 
 HOST_DEVICE uint32_t lighten(uint32_t rgb, float opacity) {
@@ -61,6 +79,8 @@ HOST_DEVICE float contour_opacity(const ColourArguments *job, float share, float
 
 HOST_DEVICE bool is_revealed(const Reveal *reveal, int x, int y) {
   if (reveal->tile.width == 0) return true;
+  if (reveal->period)
+    return place_in_line(reveal->tile, reveal->period, x, y) / reveal->tile.height < reveal->shown;
   int64_t column = x / reveal->tile.width, row = y / reveal->tile.height;
   return (reveal->transposed ? column * reveal->across + row : row * reveal->across + column) <
          reveal->shown;

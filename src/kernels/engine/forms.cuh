@@ -1,0 +1,54 @@
+// The engine's forms, for states of one field and of two. Each is about as large as 255 registers
+// a thread allow. The orders and the moments within a tick were chosen by trial on Hopper.
+//
+//   Narrow     the usual pipeline
+//   Wide       for doubles, which make a narrow strip mostly halo; it needs over 200 KiB
+//   Handed     within 64 KiB of shared memory
+//   Uniform    wider, by the registers that coefficients do not need
+//   Weighted   for five weights
+#pragma once
+
+#include "kernels/engine/patches.cuh"
+#include "kernels/engine/pipeline.cuh"
+
+// clang-format off
+#if REAL_BITS == 32
+template <class Rule, int FIELDS = Rule::FIELDS> struct Shapes {
+  //                              supply       cells steps batch ahead      fetch store
+  using Narrow   = Pipeline<Rule, Supply::ring,    12, 4, 4, 1, Order::ahead,   0,  4>;
+  using Handed   = Pipeline<Rule, Supply::handed,  12, 4, 2, 1, Order::ahead,   0,  4>;
+  using Uniform  = Pipeline<Rule, Supply::uniform, 20, 4, 4, 1, Order::ahead,   0,  4>;
+  using Weighted = Pipeline<Rule, Supply::uniform, 20, 4, 4, 1, Order::free,    0, 12>;
+  //                        cells lanes rows bands
+  using Small    = Patches<Rule, 4, 16,  8,  8>;
+  using Medium   = Patches<Rule, 4, 16, 12,  8>;
+  using Large    = Patches<Rule, 4, 32, 15,  8>;
+};
+
+template <class Rule> struct Shapes<Rule, 2> {
+  using Narrow   = Pipeline<Rule, Supply::ring,    12, 3, 3, 1, Order::ahead,   0,  3>;
+  using Handed   = Pipeline<Rule, Supply::handed,  12, 3, 1, 1, Order::ahead,   0,  0>;
+  using Uniform  = Pipeline<Rule, Supply::uniform, 12, 3, 3, 1, Order::ahead,   0,  3>;
+  using Small    = Patches<Rule, 4, 16,  4, 16>;
+  using Large    = Patches<Rule, 4, 32, 13,  8>;
+};
+#else
+template <class Rule, int FIELDS = Rule::FIELDS> struct Shapes {
+  using Narrow   = Pipeline<Rule, Supply::ring,     6, 4, 4, 1, Order::ahead,   0,  4>;
+  using Wide     = Pipeline<Rule, Supply::ring,    10, 3, 3, 2, Order::free,    0,  3>;
+  using Handed   = Pipeline<Rule, Supply::handed,   6, 4, 2, 1, Order::ahead,   0,  4>;
+  using Uniform  = Pipeline<Rule, Supply::uniform, 14, 3, 4, 2, Order::free,    4,  1>;
+  using Weighted = Pipeline<Rule, Supply::uniform, 15, 3, 4, 2, Order::by_rows, 0,  1>;
+  using Small    = Patches<Rule, 3, 16,  6,  8>;
+  using Large    = Patches<Rule, 3, 32, 12,  8>;
+};
+
+template <class Rule> struct Shapes<Rule, 2> {
+  using Narrow   = Pipeline<Rule, Supply::ring,     6, 3, 3, 1, Order::ahead,   0,  3>;
+  using Handed   = Pipeline<Rule, Supply::handed,   6, 3, 1, 1, Order::ahead,   0,  0>;
+  using Uniform  = Pipeline<Rule, Supply::uniform,  6, 3, 3, 2, Order::ahead,   0,  3>;
+  using Small    = Patches<Rule, 3, 16,  6,  8>;
+  using Large    = Patches<Rule, 3, 32,  8,  8>;
+};
+#endif
+// clang-format on
