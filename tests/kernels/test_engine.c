@@ -69,13 +69,13 @@ static const Pretence thorough[] = {
     {{301, 203}, 6, 64, ANY},  {{832, 301}, 1, ANY, ANY}, {{1153, 230}, 2, ANY, ANY},
     {{640, 403}, 1, 163, ANY}, {{577, 910}, 5, ANY, ANY}, {{833, 301}, 200, ANY, ANY},
     {{1153, 830}, 1, 64, 2},   {{1153, 830}, 1, 99, 2},   {{900, 403}, 1, ANY, 1},
-    {{1801, 1003}, 7, ANY, 1}, {{1801, 703}, 11, 64, 1},  {{2003, 131}, 40, ANY, 1},
+    {{1301, 503}, 7, ANY, 1},  {{1301, 603}, 11, 64, 1},  {{2003, 131}, 40, ANY, 1},
     {{96, 128}, 6, ANY, ANY},
 };
 
 // Only a pipeline can cover these heights with one row of blocks.
 static const Pretence quickest[] = {
-    {{40, 30}, 132, ANY, ANY}, {{70, 70}, 1, 64, 1},   {{544, 121}, 1, ANY, 1},
+    {{40, 30}, 132, ANY, ANY}, {{70, 70}, 1, 64, 1},   {{544, 121}, 3, ANY, 1},
     {{576, 121}, 1, 163, 1},   {{384, 121}, 1, 64, 1}, {{700, 121}, 1, ANY, 1},
     {{96, 128}, 6, ANY, ANY},
 };
@@ -136,7 +136,7 @@ static void check_every_form(Device *device, int scheme, Precision precision, bo
   if (!roomy) return;
   assert_contains(seen, "narrow_pipeline");
   if (scheme != JACOBI) assert_contains(seen, "uniform_pipeline");
-  if (scheme != WAVE && precision == PRECISION_F64) assert_contains(seen, "wide_pipeline");
+  if (scheme == HEAT && precision == PRECISION_F64) assert_contains(seen, "wide_pipeline");
 }
 
 static void check_every_scheme(Device *device, bool quick) {
@@ -181,6 +181,30 @@ static void one_different_coefficient_is_noticed(void **state) {
   sim_destroy(sim);
 }
 
+// Strips of 20 columns, 70 rows apart, in tiles of 30: the second strip's are 10 rows higher.
+static void the_block_grid_follows_the_tiles_from_strip_to_strip(void **state) {
+  enum { WIDTH = 40, HEIGHT = 61 };
+  uint32_t plain[HEIGHT][WIDTH], lined[HEIGHT][WIDTH];
+  Device *device = *state;
+  Error error;
+  Settings settings = tuned(HEAT, PRECISION_F32, (Extent){WIDTH, HEIGHT});
+  Sim *sim = start_sim(device, &settings);
+  Viewport viewport = {.pixels = {WIDTH, HEIGHT}, .cells_per_pixel = 1, .line_width = 1};
+  uint32_t *pixels = device->ops->allocate(device, sizeof plain, &error);
+  MUST(pixels && sim_colour(sim, &viewport, pixels, &error) &&
+       device->ops->download(device, plain, pixels, sizeof plain, &error));
+  viewport.tile = (Extent){20, 30};
+  viewport.period = 70;
+  MUST(sim_colour(sim, &viewport, pixels, &error) &&
+       device->ops->download(device, lined, pixels, sizeof lined, &error));
+  for (int y = 0; y < HEIGHT; y++) {
+    assert_int_equal(lined[y][7] != plain[y][7], y == 30 || y == 60);
+    assert_int_equal(lined[y][27] != plain[y][27], y == 20 || y == 50);
+  }
+  device->ops->release(device, pixels);
+  sim_destroy(sim);
+}
+
 // Against the naive kernel, where both lie: the host would need minutes.
 static void alone_a_field_of_over_two_billion_cells(void **state) {
   Device *device = *state;
@@ -216,6 +240,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(every_form_matches_the_reference),
       cmocka_unit_test(quick_pass_over_every_form),
       cmocka_unit_test(one_different_coefficient_is_noticed),
+      cmocka_unit_test(the_block_grid_follows_the_tiles_from_strip_to_strip),
       cmocka_unit_test(alone_a_field_of_over_two_billion_cells),
   };
   return RUN_ON_DEVICE(argc, argv, tests);

@@ -180,6 +180,17 @@ static void collatz_is_limited_by_divergence(void **state) {
   assert_int_equal(diagnosis.bottleneck, BOTTLENECK_DIVERGENCE);
 }
 
+// The emulator runs the block that is named, and only that one can store the cell.
+static void a_block_may_end_one_strip_and_begin_the_next(void **state) {
+  Model model = in_f32("heat", "tuned", (Extent){2048, 2048}, (Extent){32, 8});
+  ThreadFacts bottom = inspect(&model, 5, 2047), top = inspect(&model, 325, 0);
+  ThreadFacts next = inspect(&model, 325, top.tile.height);
+  assert_true(bottom.has_requests && top.has_requests && next.has_requests);
+  assert_true(top.block_x == bottom.block_x && next.block_x == top.block_x + 1);
+  assert_int_equal(bottom.tile.y + bottom.tile.height, 2048);
+  assert_int_equal(next.tile.y, top.tile.height);
+}
+
 static void check_last_cell(const Settings *settings, const Variant *variant, Extent block) {
   Extent size = settings->problem.size;
   Model model = in_f32(settings->demo->name, variant->name, size, block);
@@ -396,6 +407,7 @@ int main(void) {
       cmocka_unit_test(a_copy_by_columns_has_its_grid_turned),
       cmocka_unit_test(a_shared_slice_divides_a_products_loads),
       cmocka_unit_test(a_field_larger_than_memory_is_sampled),
+      cmocka_unit_test(a_block_may_end_one_strip_and_begin_the_next),
       cmocka_unit_test(a_long_loop_is_extrapolated_exactly),
       cmocka_unit_test(the_background_counts_the_same_by_line),
       cmocka_unit_test(no_one_cause_is_blamed_where_several_share_the_time),

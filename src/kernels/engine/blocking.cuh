@@ -76,7 +76,7 @@ public:
   // There is a block for each multiprocessor. Either every strip gets the same number of them, or
   // they share out all rows, and a gap after each strip makes up for filling the pipeline again.
   template <class Shape> void try_pipeline(Function function) {
-    constexpr int GAP = (Shape::Rule::EDGE == Edge::mirror ? 2 : 4) * Shape::DEPTH;
+    constexpr int GAP = (Shape::Rule::EDGE == Edge::mirror ? 2 : 3) * Shape::DEPTH;
     Extent size = job->size;
     if (size.width < Shape::MIN_WIDTH || size.height <= Shape::DEPTH) return;
     int strips = ceil_div(size.width, Shape::VALID), processors = job->device->processors;
@@ -132,7 +132,7 @@ template <class Rule> Plan blocking_plan(const Launch *job) {
   chooser.try_patches<typename All::Large>(FUNCTION(large_patches<Rule>));
   chooser.try_pipeline<typename All::Narrow>(FUNCTION(narrow_pipeline<Rule>));
   chooser.try_pipeline<typename All::Handed>(FUNCTION(handed_pipeline<Rule>));
-  if constexpr (!SINGLE && Rule::FIELDS == 1)
+  if constexpr (!SINGLE && Rule::EDGE == Edge::mirror) // A zero edge would make it spill.
     chooser.try_pipeline<typename All::Wide>(FUNCTION(wide_pipeline<Rule>));
   if constexpr (Rule::MAY_BE_UNIFORM)
     if (job->problem->uniform)

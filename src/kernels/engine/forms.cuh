@@ -15,10 +15,10 @@
 #if REAL_BITS == 32
 template <class Rule, int FIELDS = Rule::FIELDS> struct Shapes {
   //                              supply       cells steps batch ahead      fetch store
-  using Narrow   = Pipeline<Rule, Supply::ring,    12, 4, 4, 1, Order::ahead,   0,  4>;
-  using Handed   = Pipeline<Rule, Supply::handed,  12, 4, 2, 1, Order::ahead,   0,  4>;
-  using Uniform  = Pipeline<Rule, Supply::uniform, 20, 4, 4, 1, Order::ahead,   0,  4>;
-  using Weighted = Pipeline<Rule, Supply::uniform, 20, 4, 4, 1, Order::free,    0, 12>;
+  using Narrow   = Pipeline<Rule, Supply::ring,    12, 4, 4, 1, Order::ahead,   0,  6>;
+  using Handed   = Pipeline<Rule, Supply::handed,  12, 4, 2, 1, Order::free,    0,  6>;
+  using Uniform  = Pipeline<Rule, Supply::uniform, 20, 4, 4, 1, Order::ahead,   4,  7>;
+  using Weighted = Pipeline<Rule, Supply::uniform, 20, 4, 4, 1, Order::free,    5,  7>;
   //                        cells lanes rows bands
   using Small    = Patches<Rule, 4, 16,  8,  8>;
   using Medium   = Patches<Rule, 4, 16, 12,  8>;
@@ -26,17 +26,17 @@ template <class Rule, int FIELDS = Rule::FIELDS> struct Shapes {
 };
 
 template <class Rule> struct Shapes<Rule, 2> {
-  using Narrow   = Pipeline<Rule, Supply::ring,    12, 3, 3, 1, Order::ahead,   0,  3>;
-  using Handed   = Pipeline<Rule, Supply::handed,  12, 3, 1, 1, Order::ahead,   0,  0>;
-  using Uniform  = Pipeline<Rule, Supply::uniform, 12, 3, 3, 1, Order::ahead,   0,  3>;
+  using Narrow   = Pipeline<Rule, Supply::ring,    12, 3, 3, 1, Order::ahead,   0,  7>;
+  using Handed   = Pipeline<Rule, Supply::handed,  12, 3, 1, 1, Order::free,    1,  2>;
+  using Uniform  = Pipeline<Rule, Supply::uniform, 12, 3, 3, 1, Order::ahead,   0,  1>;
   using Small    = Patches<Rule, 4, 16,  4, 16>;
   using Large    = Patches<Rule, 4, 32, 13,  8>;
 };
 #else
 template <class Rule, int FIELDS = Rule::FIELDS> struct Shapes {
   using Narrow   = Pipeline<Rule, Supply::ring,     6, 4, 4, 1, Order::ahead,   0,  4>;
-  using Wide     = Pipeline<Rule, Supply::ring,    10, 3, 3, 2, Order::free,    0,  3>;
-  using Handed   = Pipeline<Rule, Supply::handed,   6, 4, 2, 1, Order::ahead,   0,  4>;
+  using Wide     = Pipeline<Rule, Supply::ring,    10, 3, 3, 2, Order::free,    0,  1>;
+  using Handed   = Pipeline<Rule, Supply::handed,   6, 4, 2, 1, Order::free,    0,  4>;
   using Uniform  = Pipeline<Rule, Supply::uniform, 14, 3, 4, 2, Order::free,    4,  1>;
   using Weighted = Pipeline<Rule, Supply::uniform, 15, 3, 4, 2, Order::by_rows, 0,  1>;
   using Small    = Patches<Rule, 3, 16,  6,  8>;
@@ -44,9 +44,9 @@ template <class Rule, int FIELDS = Rule::FIELDS> struct Shapes {
 };
 
 template <class Rule> struct Shapes<Rule, 2> {
-  using Narrow   = Pipeline<Rule, Supply::ring,     6, 3, 3, 1, Order::ahead,   0,  3>;
-  using Handed   = Pipeline<Rule, Supply::handed,   6, 3, 1, 1, Order::ahead,   0,  0>;
-  using Uniform  = Pipeline<Rule, Supply::uniform,  6, 3, 3, 2, Order::ahead,   0,  3>;
+  using Narrow   = Pipeline<Rule, Supply::ring,     6, 3, 3, 1, Order::ahead,   0,  1>;
+  using Handed   = Pipeline<Rule, Supply::handed,   6, 3, 1, 1, Order::by_rows, 1,  1>;
+  using Uniform  = Pipeline<Rule, Supply::uniform,  6, 3, 3, 2, Order::free,    0,  3>;
   using Small    = Patches<Rule, 3, 16,  6,  8>;
   using Large    = Patches<Rule, 3, 32,  8,  8>;
 };

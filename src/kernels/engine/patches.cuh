@@ -63,9 +63,9 @@ template <class Shape> class Patch {
   __device__ void store(real *field, const Row (&rows)[ROWS]) const {
     int w = pass.size.width, right = min(tile_left + pass.tile.width, w);
     int bottom = min(tile_top + pass.tile.height, pass.size.height);
-    if (left + CELLS <= tile_left || left >= right) return;
     real *to = field + at(left, top, w);
     if (aligned) {
+      if (left < tile_left || left >= right) return;
 #pragma unroll
       for (int r = 0; r < ROWS; r++, to += w)
         if (top + r >= tile_top && top + r < bottom) *(Row *)to = rows[r];
