@@ -14,38 +14,64 @@
 
 constexpr int SIDE = 64, ROWS = 8, SECTOR = 8;
 
-template <int SKEW>
-__global__ void __launch_bounds__(SIDE *ROWS)
-    transpose_tuned(real *b, const real *a, int w, int h) {
-  constexpr int EACH = (SIDE + SKEW) / ROWS;
+// A thread moves N neighbouring cells in one access.
+template <int N> struct alignas(N * sizeof(real)) Run { real at[N]; };
+
+// The tile keeps even and odd cells apart, or banks would conflict.
+template <int N> __device__ int place(int cell) {
+  return cell / N + cell % N * (SIDE / N);
+}
+
+template <int SKEW, int N>
+__device__ void move_tile(real *b, const real *a, int w, int h) {
+  constexpr int APART = ROWS * N, EACH = (SIDE + SKEW) / APART;
   __shared__ real tile[SIDE + SKEW][SIDE + 1];
-  int i = threadIdx.x, j = threadIdx.y;
+  int i = threadIdx.x * N % SIDE;
+  int j = threadIdx.y * N + threadIdx.x * N / SIDE;
   int left = blockIdx.y * SIDE, top = blockIdx.x * SIDE - SKEW;
-  real loaded[EACH];
+  Run<N> loaded[EACH] = {};
+#pragma unroll
+  for (int n = 0; n < EACH; n++) {
+    int y = top + j + n * APART;
+    if (left + i < w && y >= 0 && y < h)
+      loaded[n] = *(const Run<N> *)&a[at(left + i, y, w)];
+  }
 #pragma unroll
   for (int n = 0; n < EACH; n++)
-    loaded[n] = cell_or_zero(a, left + i, top + j + n * ROWS, w, h);
-#pragma unroll
-  for (int n = 0; n < EACH; n++)
-    tile[j + n * ROWS][i] = loaded[n];
+    for (int k = 0; k < N; k++)
+      tile[place<N>(j + n * APART)][place<N>(i + k)] =
+          loaded[n].at[k];
   __syncthreads(); // Below, each thread reads what others loaded.
 #pragma unroll
-  for (int n = 0; n < SIDE / ROWS; n++) {
-    int x = j + n * ROWS, y = i + SKEW;
+  for (int n = 0; n < SIDE / APART; n++) {
+    int x = j + n * APART, y = i + SKEW;
     if (SKEW) y -= (unsigned)(left + x) * h % SECTOR;
+    Run<N> run;
+    for (int k = 0; k < N; k++)
+      run.at[k] = tile[place<N>(y + k)][place<N>(x)];
     if (top + y >= 0 && top + y < h && left + x < w)
-      b[at(top + y, left + x, h)] = tile[y][x];
+      *(Run<N> *)&b[at(top + y, left + x, h)] = run;
   }
 }
+
+#define TRANSPOSE(name, SKEW, N)                                     \
+  __global__ void __launch_bounds__(SIDE *ROWS)                      \
+      name(real *b, const real *a, int w, int h) {                   \
+    move_tile<SKEW, N>(b, a, w, h);                                  \
+  }
+
+TRANSPOSE(transpose_tuned, 0, 8 / sizeof(real))
+TRANSPOSE(transpose_odd, 0, 1)
+TRANSPOSE(transpose_skewed, SECTOR, 1)
 
 static bool is_skewed(const Launch *job) {
   return job->size.height % SECTOR != 0;
 }
 
 static Plan plan(const Launch *job) {
-  Function function = is_skewed(job)
-                          ? FUNCTION(transpose_tuned<SECTOR>)
-                          : FUNCTION(transpose_tuned<0>);
+  Function function = FUNCTION(transpose_tuned);
+  if (job->size.width % 2) function = FUNCTION(transpose_odd);
+  if (is_skewed(job)) function = FUNCTION(transpose_skewed);
   Plan plan = plan_transposed(
       plan_tiles(function, job->size, {SIDE, ROWS}, {SIDE, SIDE}),
       job);
@@ -56,7 +82,7 @@ static Plan plan(const Launch *job) {
 
 static void launch(const Launch *job) {
   auto kernel =
-      is_skewed(job) ? transpose_tuned<SECTOR> : transpose_tuned<0>;
+      (void (*)(real *, const real *, int, int))plan(job).function;
   kernel<<<to_dim3(plan(job).grid), dim3(SIDE, ROWS), 0,
            job->stream>>>(MATRIX_ARGUMENTS(job));
 }
