@@ -81,6 +81,8 @@ static void check_transpose(Device *device, Settings settings) {
 static void a_transposed_picture_has_its_sides_swapped(void **state) {
   for_each_kernel(*state, "transpose", NULL, (Extent){131, 66}, check_transpose);
   for_each_kernel(*state, "transpose", NULL, (Extent){3, 97}, check_transpose);
+  for (int width = 130; width <= 131; width++) // With a height of whole sectors.
+    for_each_kernel(*state, "transpose", NULL, (Extent){width, 72}, check_transpose);
 }
 
 static void upload(Sim *sim, int buffer, const double *values) {
