@@ -33,7 +33,10 @@ static void check_plan_covers(const Machine *machine, const Settings *settings) 
   }
   assert_true(extent_equal(plan.grid, tiles));
   assert_true(plan.steps_per_pass >= 1 && plan.overlap >= 1);
-  if (size.width >= 8191 && size.height >= 8191) assert_true(plan.overlap < 2);
+  if (size.width < 8191 || size.height < 8191) return;
+  assert_true(plan.overlap < 2);
+  if (machine->props.max_shared_per_block >= 163 << 10)
+    assert_contains(plan.function_name, "pipeline");
 }
 
 static void every_card_gets_a_plan_that_fits_it(void **state) {
@@ -127,6 +130,7 @@ static void check_every_form(Device *device, int scheme, Precision precision, bo
   if (scheme == WIND) {
     assert_contains(seen, "weighted_patches");
     if (roomy) assert_contains(seen, "weighted_pipeline");
+    if (roomy && precision == PRECISION_F64) assert_contains(seen, "lean_pipeline");
     return;
   }
   assert_contains(seen, "small_patches");

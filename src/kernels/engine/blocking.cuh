@@ -18,13 +18,14 @@ ENGINE_KERNEL(wide_pipeline, Wide, pipeline)
 ENGINE_KERNEL(uniform_pipeline, Uniform, pipeline)
 ENGINE_KERNEL(handed_pipeline, Handed, pipeline)
 ENGINE_KERNEL(weighted_pipeline, Weighted, pipeline)
+ENGINE_KERNEL(lean_pipeline, Lean, pipeline)
 ENGINE_KERNEL(weighted_patches, Large, patches)
 ENGINE_KERNEL(small_patches, Small, patches)
 ENGINE_KERNEL(medium_patches, Medium, patches)
 ENGINE_KERNEL(large_patches, Large, patches)
 
 // Keeps the cheapest plan that it is shown. A cost is the time of one step, counted in the updates
-// that a multiprocessor could make meanwhile. The constants were fitted on an H100.
+// that a multiprocessor could make meanwhile. The constants were fitted on Hopper.
 class Chooser {
   static constexpr double LAUNCH = 120000.0 / sizeof(real), BARRIER = 8000.0 / sizeof(real);
   // Floats come in packs, and a single wave finds them in the cache.
@@ -120,6 +121,8 @@ template <class Rule> Plan weighted_plan(const Launch *job) {
   Chooser chooser(job);
   chooser.try_patches<typename Shapes<Rule>::Large>(FUNCTION(weighted_patches<Rule>));
   chooser.try_pipeline<typename Shapes<Rule>::Weighted>(FUNCTION(weighted_pipeline<Rule>));
+  if constexpr (!SINGLE)
+    chooser.try_pipeline<typename Shapes<Rule>::Lean>(FUNCTION(lean_pipeline<Rule>));
   return chooser.best;
 }
 

@@ -6,6 +6,7 @@
 //   Handed     within 64 KiB of shared memory
 //   Uniform    wider, by the registers that coefficients do not need
 //   Weighted   for five weights
+//   Lean       the same for doubles, within an A100's 163 KiB
 #pragma once
 
 #include "kernels/engine/patches.cuh"
@@ -39,6 +40,7 @@ template <class Rule, int FIELDS = Rule::FIELDS> struct Shapes {
   using Handed   = Pipeline<Rule, Supply::handed,   6, 4, 2, 1, Order::free,    0,  4>;
   using Uniform  = Pipeline<Rule, Supply::uniform, 14, 3, 4, 2, Order::free,    4,  1>;
   using Weighted = Pipeline<Rule, Supply::uniform, 15, 3, 4, 2, Order::by_rows, 0,  1>;
+  using Lean     = Pipeline<Rule, Supply::uniform, 15, 3, 4, 1, Order::by_rows, 2,  4>;
   using Small    = Patches<Rule, 3, 16,  6,  8>;
   using Large    = Patches<Rule, 3, 32, 12,  8>;
 };
