@@ -188,24 +188,19 @@ static void one_different_coefficient_is_noticed(void **state) {
 // Strips of 20 columns, 70 rows apart, in tiles of 30: the second strip's are 10 rows higher.
 static void the_block_grid_follows_the_tiles_from_strip_to_strip(void **state) {
   enum { WIDTH = 40, HEIGHT = 61 };
-  uint32_t plain[HEIGHT][WIDTH], lined[HEIGHT][WIDTH];
-  Device *device = *state;
-  Error error;
   Settings settings = tuned(HEAT, PRECISION_F32, (Extent){WIDTH, HEIGHT});
-  Sim *sim = start_sim(device, &settings);
+  Sim *sim = start_sim(*state, &settings);
   Viewport viewport = {.pixels = {WIDTH, HEIGHT}, .cells_per_pixel = 1, .line_width = 1};
-  uint32_t *pixels = device->ops->allocate(device, sizeof plain, &error);
-  MUST(pixels && sim_colour(sim, &viewport, pixels, &error) &&
-       device->ops->download(device, plain, pixels, sizeof plain, &error));
+  uint32_t(*plain)[WIDTH] = (void *)picture_of(sim, &viewport);
   viewport.tile = (Extent){20, 30};
   viewport.period = 70;
-  MUST(sim_colour(sim, &viewport, pixels, &error) &&
-       device->ops->download(device, lined, pixels, sizeof lined, &error));
+  uint32_t(*lined)[WIDTH] = (void *)picture_of(sim, &viewport);
   for (int y = 0; y < HEIGHT; y++) {
     assert_int_equal(lined[y][7] != plain[y][7], y == 30 || y == 60);
     assert_int_equal(lined[y][27] != plain[y][27], y == 20 || y == 50);
   }
-  device->ops->release(device, pixels);
+  free(plain);
+  free(lined);
   sim_destroy(sim);
 }
 

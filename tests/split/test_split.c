@@ -178,17 +178,6 @@ static void forgetting_the_exchange_is_wrong(void **state) {
   end_pair(pair);
 }
 
-static uint32_t *picture_of(Sim *sim, const Viewport *viewport) {
-  Error error;
-  Device *device = sim_device(sim);
-  size_t bytes = extent_area(viewport->pixels) * sizeof(uint32_t);
-  uint32_t *there = device->ops->allocate(device, bytes, &error), *here = malloc(bytes);
-  MUST(there && here && sim_colour(sim, viewport, there, &error) &&
-       device->ops->download(device, here, there, bytes, &error));
-  device->ops->release(device, there);
-  return here;
-}
-
 static void the_picture_and_the_residual_are_those_of_the_whole(void **state) {
   const Rig *rig = *state;
   Error error;

@@ -78,6 +78,17 @@ Sim *start_sim(Device *device, const Settings *settings) {
   return sim;
 }
 
+uint32_t *picture_of(Sim *sim, const Viewport *viewport) {
+  Error error;
+  Device *device = sim_device(sim);
+  size_t bytes = extent_area(viewport->pixels) * sizeof(uint32_t);
+  uint32_t *there = device->ops->allocate(device, bytes, &error), *here = malloc(bytes);
+  MUST(there && here && sim_colour(sim, viewport, there, &error) &&
+       device->ops->download(device, here, there, bytes, &error));
+  device->ops->release(device, there);
+  return here;
+}
+
 void advance(Sim *sim, int64_t steps) {
   Error error;
   MUST(sim_advance(sim, steps, &error));

@@ -55,6 +55,7 @@ Extent block_near(const Demo *demo, Extent block); // For a line, as many thread
 void assign(Settings *settings, const char *assignment);
 
 Sim *start_sim(Device *device, const Settings *settings);
+uint32_t *picture_of(Sim *sim, const Viewport *viewport); // The caller frees it.
 void advance(Sim *sim, int64_t steps);
 void run_from_random(Sim *sim, int64_t steps); // Always the same inputs, and poisoned outputs.
 // The caller frees these.

@@ -64,8 +64,10 @@ Viewport field_viewport(const Player *player, const Panels *panels, const Launch
   Plan plan =
       lane && sim_runs_variant(sim) ? *sim_plan(sim) : launch_model_plan(launch, stage->sim);
   bool transposed = stage_is_transposed(stage);
-  if (panels->show_grid) viewport.tile = transposed ? extent_transposed(plan.tile) : plan.tile;
-  if (panels->show_grid) viewport.period = plan.period;
+  if (panels->show_grid) {
+    viewport.tile = transposed ? extent_transposed(plan.tile) : plan.tile;
+    viewport.period = plan.period;
+  }
   if (sim_step(sim) > 0)
     viewport.reveal = reveal_of(&plan, sim_settings(sim)->problem.size, transposed,
                                 motion_blocks_done(player, lane));

@@ -57,7 +57,8 @@ class Chooser {
     Extent size = job->size;
     int strips = ceil_div(size.width, Shape::VALID);
     Plan plan = plan_tiles(function, size, {Shape::THREADS, 1}, {Shape::VALID, rows});
-    plan.grid = {(int)(((int64_t)(strips - 1) * period + size.height - 1) / rows + 1), 1};
+    int64_t last = place_in_line(plan.tile, period, size.width - 1, size.height - 1);
+    plan.grid = {(int)(last / rows + 1), 1};
     plan.period = period;
     plan.shared_bytes = Shape::SHARED_BYTES;
     plan.steps_per_pass = plan.min_steps = Shape::DEPTH;
@@ -121,7 +122,7 @@ template <class Rule> Plan weighted_plan(const Launch *job) {
   Chooser chooser(job);
   chooser.try_patches<typename Shapes<Rule>::Large>(FUNCTION(weighted_patches<Rule>));
   chooser.try_pipeline<typename Shapes<Rule>::Weighted>(FUNCTION(weighted_pipeline<Rule>));
-  if constexpr (!SINGLE)
+  if constexpr (!SINGLE) // It costs the same, and so is taken only where the first does not fit.
     chooser.try_pipeline<typename Shapes<Rule>::Lean>(FUNCTION(lean_pipeline<Rule>));
   return chooser.best;
 }

@@ -22,9 +22,9 @@ struct Stencil {
 struct Pass {
   real *next, *next_before;
   const real *field, *before, *coefficient;
-  Extent size, tile; // A block stores one tile.
-  int steps, period; // As in Plan.
-  Weights weights;   // For a folded edge.
+  Extent size, tile; // `tile` and `period` are as in Plan.
+  int steps, period;
+  Weights weights; // For a folded edge.
 };
 
 template <Edge EDGE> __device__ bool has_value(int i, int n) {

@@ -81,9 +81,10 @@ static Plan plan(const Launch *job) {
 }
 
 static void launch(const Launch *job) {
+  Plan chosen = plan(job);
   auto kernel =
-      (void (*)(real *, const real *, int, int))plan(job).function;
-  kernel<<<to_dim3(plan(job).grid), dim3(SIDE, ROWS), 0,
-           job->stream>>>(MATRIX_ARGUMENTS(job));
+      (void (*)(real *, const real *, int, int))chosen.function;
+  kernel<<<to_dim3(chosen.grid), dim3(SIDE, ROWS), 0, job->stream>>>(
+      MATRIX_ARGUMENTS(job));
 }
 EXPORT_KERNEL(plan, launch);
