@@ -29,6 +29,7 @@ DeviceProps card_props(const Card *card) {
                        .threads_per_processor = card->threads,
                        .blocks_per_processor = card->blocks,
                        .registers_per_processor = 65536,
+                       .starts_blocks_together = true,
                        .clock_hertz = 1e9 * card->clock_ghz};
   TEXT_SET(props.name, "%s", card->product);
   return props;

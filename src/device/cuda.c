@@ -319,6 +319,14 @@ static bool read_props(Device *device, int index, Error *error) {
                 "reading the card's time limit", error);
   props->clock_hertz = 1e3 * kilohertz;
   props->watchdog = watchdog;
+#if CUDART_VERSION >= 12030
+  // Under MPS, other programs may hold some of the multiprocessors.
+  int shared = 1;
+  if (ok && card.cooperativeLaunch &&
+      cudaDeviceGetAttribute(&shared, cudaDevAttrMpsEnabled, index) != cudaSuccess)
+    (void)cudaGetLastError(); // An older driver cannot tell.
+  props->starts_blocks_together = !shared;
+#endif
   return ok;
 }
 

@@ -87,6 +87,7 @@ bool emulate_launch(EmulateDevice *device, EmuKernel *kernel, KernelCall call, E
                       .arguments = arguments,
                       .argument_bytes = info->argument_bytes,
                       .max_shared_bytes = device->device.props.max_shared_per_block,
+                      .cooperative = call.cooperative,
                       .checks = options->checks,
                       .costs = options->costs,
                       .stale_shared = call.is_mistake,

@@ -23,6 +23,7 @@ typedef struct KernelCall {
   size_t shared_bytes;
   void **arguments; // They point at the values.
   bool is_mistake;  // It has races on purpose, and must show the same wrong picture every time.
+  bool cooperative;
 } KernelCall;
 
 bool emulate_launch(EmulateDevice *device, EmuKernel *kernel, KernelCall call, Error *error);

@@ -82,6 +82,22 @@ static bool copy_to_symbol(const void *address, const void *from, size_t bytes, 
          emu_write(diversion->device->emulator, variable.address + offset, from, bytes, error);
 }
 
+// As on a card, nothing that is queued behind a fault runs.
+static cudaError_t launch_emulated(const void *function, dim3 grid, dim3 block, void **arguments,
+                                   size_t shared_bytes, bool cooperative) {
+  Error *failure = diversion->failure;
+  EmuKernel *kernel =
+      failure->status ? NULL : kernel_to_launch(diversion->device, function, failure);
+  KernelCall call = {{grid.x, grid.y, grid.z},
+                     {block.x, block.y, block.z},
+                     shared_bytes,
+                     arguments,
+                     diversion->is_mistake,
+                     cooperative};
+  bool ok = kernel && emulate_launch(diversion->device, kernel, call, failure);
+  return ok ? cudaSuccess : cudaErrorLaunchFailure;
+}
+
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 unsigned __real___cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
                                             cudaStream_t stream);
@@ -106,7 +122,6 @@ cudaError_t __wrap___cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *s
   return cudaSuccess;
 }
 
-// As on a card, nothing that is queued behind a fault runs.
 cudaError_t __real_cudaLaunchKernel(const void *function, dim3 grid, dim3 block, void **arguments,
                                     size_t shared_bytes, cudaStream_t stream);
 cudaError_t __wrap_cudaLaunchKernel(const void *function, dim3 grid, dim3 block, void **arguments,
@@ -118,16 +133,18 @@ cudaError_t __wrap_cudaLaunchKernel(const void *function, dim3 grid, dim3 block,
     trace_after(stream);
     return result;
   }
-  Error *failure = diversion->failure;
-  EmuKernel *kernel =
-      failure->status ? NULL : kernel_to_launch(diversion->device, function, failure);
-  KernelCall call = {{grid.x, grid.y, grid.z},
-                     {block.x, block.y, block.z},
-                     shared_bytes,
-                     arguments,
-                     diversion->is_mistake};
-  bool ok = kernel && emulate_launch(diversion->device, kernel, call, failure);
-  return ok ? cudaSuccess : cudaErrorLaunchFailure;
+  return launch_emulated(function, grid, block, arguments, shared_bytes, false);
+}
+
+cudaError_t __real_cudaLaunchCooperativeKernel(const void *function, dim3 grid, dim3 block,
+                                               void **arguments, size_t shared_bytes,
+                                               cudaStream_t stream);
+cudaError_t __wrap_cudaLaunchCooperativeKernel(const void *function, dim3 grid, dim3 block,
+                                               void **arguments, size_t shared_bytes,
+                                               cudaStream_t stream) {
+  return diversion ? launch_emulated(function, grid, block, arguments, shared_bytes, true)
+                   : __real_cudaLaunchCooperativeKernel(function, grid, block, arguments,
+                                                        shared_bytes, stream);
 }
 
 // CUDA 13 asks the driver for a handle at a kernel's first launch, and keeps it for good. The

@@ -23,8 +23,10 @@ typedef struct DeviceProps {
   size_t shared_per_processor, reserved_shared_per_block;
   int threads_per_processor, blocks_per_processor, registers_per_processor;
   double clock_hertz;
-  bool watchdog;    // It drives a display, which kills a kernel that runs for seconds.
-  int architecture; // 90 for sm_90.
+  bool watchdog; // It drives a display, which kills a kernel that runs for seconds.
+  // A cooperative launch gets every multiprocessor, so its blocks may wait for each other.
+  bool starts_blocks_together;
+  int architecture;                    // 90 for sm_90.
   int driver_version, toolkit_version; // 13000 for CUDA 13.0.
 } DeviceProps;
 
@@ -44,6 +46,7 @@ typedef struct Launch {
   int steps;         // From 1 to Plan.steps_per_pass.
   int wanted_steps;  // A kernel with a choice plans at least this many a pass, if it can.
   bool follows_pass; // What was queued last is a pass of the same kernel.
+  bool alone;        // Only some blocks will run, to be watched. So none may wait for another.
 
   // Filled in by device_launch.
   const DeviceProps *device;
@@ -68,9 +71,22 @@ typedef struct Plan {
   // If not 0, the columns of tiles are laid end to end, this many rows apart, and the grid is that
   // line cut into tiles. So a block may have the bottom of one column and the top of the next.
   int period;
+  // If not 0, blocks swap halos of this width within a pass, after as many steps. The tiles then
+  // divide what lies that far inside the field's edges, and the outer ones take the rest too.
+  int swapped_halo;
   int steps_per_pass;
   int min_steps; // A pass of fewer steps than this takes no less time.
 } Plan;
+
+// A pass that does all that a whole one does, but not hundreds of times over.
+static inline int short_pass(const Plan *plan) {
+  return plan->swapped_halo ? 4 * plan->swapped_halo : plan->steps_per_pass;
+}
+
+// Cell `i` of a side, counted from where the tiles begin. `inset` is a plan's swapped halo.
+HOST_DEVICE int place_among_tiles(int i, int cells, int inset) {
+  return clamp_int(i, inset, cells - 1 - inset) - inset;
+}
 
 // Where a cell lies on the line of a plan with a period.
 HOST_DEVICE int64_t place_in_line(Extent tile, int period, int x, int y) {

@@ -12,7 +12,7 @@ int64_t typical_step(const Settings *settings) {
 
 static int64_t steps_to_check(const Sim *sim) {
   if (!demo_iterates(sim_settings(sim)->demo)) return typical_step(sim_settings(sim));
-  int per_pass = sim_plan(sim)->steps_per_pass;
+  int per_pass = short_pass(sim_plan(sim));
   return 2 * per_pass + (per_pass > 5 ? 5 : 1);
 }
 

@@ -13,6 +13,7 @@ typedef struct Counter {
   LineCosts lines;
   double weight;
   const EmuDim *only_block; // In place of a sample.
+  int swaps;                // As for probe_run.
   double effort;
   bool out_of_memory, timed_out;
 } Counter;
@@ -24,8 +25,10 @@ static void add_scaled(void *sum, const void *part, size_t bytes, double weight)
 }
 
 const char *short_path(const char *path) {
-  for (const char *found; (found = strstr(path, "kernels/"));)
-    path = found + strlen("kernels/");
+  static const char *const folders[] = {"/src/", "kernels/"};
+  for (int i = 0; i < COUNT_OF(folders); i++)
+    for (const char *found; (found = strstr(path, folders[i]));)
+      path = found + strlen(folders[i]);
   return text_ends_with(path, "/" USER_FILE) ? USER_FILE : path;
 }
 
@@ -79,7 +82,7 @@ static bool add_pass(Counter *counter, Probe *probe, const Settings *settings,
                             .context = counter,
                             .observe = observe,
                             .report = add_launch};
-  if (probe_run(probe, settings, card, options, error))
+  if (probe_run(probe, settings, card, counter->swaps, options, error))
     return !counter->out_of_memory || FAIL_NO_MEMORY(error);
   return counter->timed_out ? FAIL(error, STATUS_FAILURE, PROBE_TOO_LONG) : false;
 }
@@ -112,12 +115,31 @@ static bool count_strips(Counter *counter, Probe *probe, const Settings *setting
   return ok;
 }
 
+// Resident blocks repeat one round, so two short passes of the middle block stand for all.
+static bool count_rounds(Counter *counter, Probe *probe, const Settings *settings,
+                         const DeviceProps *card, const Plan *plan, Error *error) {
+  enum { FEWER = 2 }; // A pass's last two swaps differ from the others.
+  double blocks = (double)extent_area(plan->grid);
+  double far = (double)plan->steps_per_pass / plan->swapped_halo - 1 - FEWER;
+  counter->only_block =
+      &(EmuDim){(uint32_t)plan->grid.width / 2, (uint32_t)plan->grid.height / 2, 0};
+  counter->swaps = FEWER;
+  bool ok = add_pass(counter, probe, settings, card, 1, blocks * (1 - far), error);
+  counter->swaps++;
+  ok = ok && add_pass(counter, probe, settings, card, 1, blocks * far, error);
+  counter->only_block = NULL;
+  counter->costs.blocks = (int64_t)blocks;
+  counter->costs.extrapolated = true;
+  return ok;
+}
+
 // Counts grow in step with a loop's length, so two short loops give those of a long one.
 static bool count(Counter *counter, Probe *probe, const Settings *settings, const DeviceProps *card,
                   Error *error) {
   if (!kernel_of(settings)) return FAIL(error, STATUS_FAILURE, PROBE_NO_EMULATOR);
   Plan plan = plan_for(settings, card);
   if (plan.period) return count_strips(counter, probe, settings, card, error);
+  if (plan.swapped_halo) return count_rounds(counter, probe, settings, card, &plan, error);
   Settings once = with_short_loop(settings, &plan, SHORT_LOOP);
   Settings twice = with_short_loop(settings, &plan, 2 * SHORT_LOOP);
   bool extrapolated = loop_turns(&once) < loop_turns(&twice);

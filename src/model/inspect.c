@@ -173,7 +173,7 @@ static bool run_block(Probe *probe, Watch *watch, void (*observe)(void *, const 
       .only_block = &block, .context = watch, .observe = observe, .report = keep_requests};
   Error error;
   watch->has_launch = false;
-  if (probe_run(probe, &settings, &model->machine.props, options, &error)) return true;
+  if (probe_run(probe, &settings, &model->machine.props, 0, options, &error)) return true;
   TEXT_SET(facts->why_no_thread, "%s", watch->timed_out ? PROBE_TOO_LONG : error.message);
   return false;
 }
@@ -216,6 +216,14 @@ static void follow_thread(Probe *probe, const Model *model, int plain_thread, Th
   name_mirrored_reads(facts, size);
 }
 
+// Returns the number of the tile that has cell `i` of a side, where the plan has a swapped halo.
+static int find_inset_tile(int i, int cells, int tile, int inset, int *first, int *length) {
+  int index = place_among_tiles(i, cells, inset) / tile, end = (index + 1) * tile + inset;
+  *first = index ? index * tile + inset : 0;
+  *length = (end < cells - inset ? end : cells) - *first;
+  return index;
+}
+
 bool model_inspect(Probe *probe, const Model *model, int x, int y, ThreadFacts *facts,
                    Error *error) {
   const Plan *plan = &model->plan;
@@ -237,6 +245,12 @@ bool model_inspect(Probe *probe, const Model *model, int x, int y, ThreadFacts *
     facts->tile.y = max_int(top, 0);
     facts->tile.height = min_int(top + tile.height, size.height) - facts->tile.y;
     facts->block_x = (int)(place / tile.height);
+  }
+  if (plan->swapped_halo) {
+    Rect *at = &facts->tile;
+    int inset = plan->swapped_halo;
+    facts->block_x = find_inset_tile(x, size.width, tile.width, inset, &at->x, &at->width);
+    facts->block_y = find_inset_tile(y, size.height, tile.height, inset, &at->y, &at->height);
   }
   int plain_thread =
       across % own.height % block.height * block.width + along % own.width % block.width;

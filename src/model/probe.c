@@ -118,7 +118,7 @@ static bool launch_pass(Probe *probe, const Settings *settings, Launch launch, E
   return ok;
 }
 
-bool probe_run(Probe *probe, const Settings *settings, const DeviceProps *card,
+bool probe_run(Probe *probe, const Settings *settings, const DeviceProps *card, int swaps,
                EmulateOptions options, Error *error) {
   if (!probe->emulator && !(probe->emulator = emulate_device_open(error))) return false;
   Device *device = probe->emulator;
@@ -130,8 +130,11 @@ bool probe_run(Probe *probe, const Settings *settings, const DeviceProps *card,
   emulate_configure(device, options);
 
   Launch launch = launch_for(settings, card);
-  size_t scratch_bytes = plan_for(settings, card).scratch_bytes;
-  if (scratch_bytes && !(launch.scratch = device->ops->allocate(device, scratch_bytes, error)))
+  Plan plan = plan_for(settings, card);
+  launch.alone = true;
+  if (plan.swapped_halo) launch.steps = (swaps + 1) * plan.swapped_halo;
+  if (plan.scratch_bytes &&
+      !(launch.scratch = device->ops->allocate(device, plan.scratch_bytes, error)))
     return false;
   bool ok = allocate_buffers(probe, settings, error) && launch_pass(probe, settings, launch, error);
   release_buffers(probe);

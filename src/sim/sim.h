@@ -31,7 +31,8 @@ typedef struct Viewport {
   Extent pixels;
   double left, top, cells_per_pixel;
   Extent tile; // Of the block grid; 0 for none.
-  int period;  // As in Plan.
+  int period;  // As in Plan,
+  int inset;   // and its swapped halo.
   Rect marked; // The inspected block, in cells; empty for none.
   int halo;    // The cells round it that it reads.
   float line_width;

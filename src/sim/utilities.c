@@ -154,6 +154,7 @@ bool sim_colour_as(Sim *sim, const Viewport *viewport, Look look, uint32_t *pixe
                          .outlines = look.outlines,
                          .tile = viewport->tile,
                          .period = viewport->period,
+                         .inset = viewport->inset,
                          .marked = viewport->marked,
                          .halo = viewport->halo,
                          .line_width = viewport->line_width};

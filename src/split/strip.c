@@ -13,9 +13,8 @@ static bool holds_enough(const Strip *strip, const Sim *sim) {
   RowRange held = rows_with_halo(strip->halo.own, strip->halo.capacity, height);
   for (int uniform = 0; uniform <= settings.scene->may_be_uniform; uniform++) {
     settings.problem.uniform = uniform;
-    int pass =
-        band_plan(sim->kernel, &settings, card, (RowRange){0, height}, 1).plan.steps_per_pass;
-    int steps = depth ? min_int(depth, pass) : pass;
+    Plan whole = band_plan(sim->kernel, &settings, card, (RowRange){0, height}, 1).plan;
+    int steps = depth ? min_int(depth, short_pass(&whole)) : short_pass(&whole);
     if (strip->halo.capacity < steps ||
         band_plan(sim->kernel, &settings, card, held, steps).plan.steps_per_pass < steps)
       return false;
@@ -36,7 +35,7 @@ static bool find_room(Strip *strip, const Settings *settings, Error *error) {
   bool ok = ranks_agree(ranks, sim, error) && sim;
   if (ok) {
     int depth = strip->shape.exchange.depth;
-    halo->capacity = depth ? depth : (int)ranks_maximum(ranks, sim->plan.steps_per_pass);
+    halo->capacity = depth ? depth : (int)ranks_maximum(ranks, short_pass(&sim->plan));
     while (ranks_maximum(ranks, !holds_enough(strip, sim)) > 0)
       halo->capacity += 1 + halo->capacity / 8;
   }
@@ -96,7 +95,7 @@ static bool plan_passes(Strip *strip, bool ok, Error *error) {
   if (!ranks_agree(ranks, ok, error) || !ok) return false;
   int chosen = strip->shape.exchange.depth;
   strip->fresh = 0;
-  strip->pass = (int)-ranks_maximum(ranks, -sim->plan.steps_per_pass);
+  strip->pass = (int)-ranks_maximum(ranks, -short_pass(&sim->plan));
   strip->depth = chosen ? chosen : strip->pass;
   if (strip_is_whole(strip)) return true;
   strip->whole = plan_rows(strip, sim->held, min_int(strip->pass, strip->depth));

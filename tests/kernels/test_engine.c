@@ -31,7 +31,7 @@ static void check_plan_covers(const Machine *machine, const Settings *settings) 
     tiles = (Extent){(int)(last / plan.tile.height) + 1, 1};
     assert_true(plan.period >= size.height && tiles.width <= machine->props.processors);
   }
-  assert_true(extent_equal(plan.grid, tiles));
+  assert_true(plan.swapped_halo || extent_equal(plan.grid, tiles));
   assert_true(plan.steps_per_pass >= 1 && plan.overlap >= 1);
   if (size.width < 8191 || size.height < 8191) return;
   assert_true(plan.overlap < 2);
@@ -108,6 +108,7 @@ static void check_form(Sim *sim, bool uniform, bool quick, char *seen, size_t si
 
 static void check_every_form(Device *device, int scheme, Precision precision, bool quick) {
   DeviceProps real_facts = device->props;
+  device->props.starts_blocks_together = false; // test_resident.c has those forms.
   char seen[400] = "";
   Error error;
   for (int i = 0; i < (quick ? COUNT_OF(quickest) : COUNT_OF(thorough)); i++) {
@@ -185,23 +186,41 @@ static void one_different_coefficient_is_noticed(void **state) {
   sim_destroy(sim);
 }
 
-// Strips of 20 columns, 70 rows apart, in tiles of 30: the second strip's are 10 rows higher.
-static void the_block_grid_follows_the_tiles_from_strip_to_strip(void **state) {
-  enum { WIDTH = 40, HEIGHT = 61 };
+enum { WIDTH = 40, HEIGHT = 61 };
+
+// Whether the block grid has a line at each cell.
+static void find_lines(Device *device, Viewport grid, bool lines[HEIGHT][WIDTH]) {
   Settings settings = tuned(HEAT, PRECISION_F32, (Extent){WIDTH, HEIGHT});
-  Sim *sim = start_sim(*state, &settings);
+  Sim *sim = start_sim(device, &settings);
   Viewport viewport = {.pixels = {WIDTH, HEIGHT}, .cells_per_pixel = 1, .line_width = 1};
-  uint32_t(*plain)[WIDTH] = (void *)picture_of(sim, &viewport);
-  viewport.tile = (Extent){20, 30};
-  viewport.period = 70;
-  uint32_t(*lined)[WIDTH] = (void *)picture_of(sim, &viewport);
-  for (int y = 0; y < HEIGHT; y++) {
-    assert_int_equal(lined[y][7] != plain[y][7], y == 30 || y == 60);
-    assert_int_equal(lined[y][27] != plain[y][27], y == 20 || y == 50);
-  }
+  uint32_t *plain = picture_of(sim, &viewport);
+  viewport.tile = grid.tile;
+  viewport.period = grid.period;
+  viewport.inset = grid.inset;
+  uint32_t *lined = picture_of(sim, &viewport);
+  for (int i = 0; i < WIDTH * HEIGHT; i++)
+    lines[i / WIDTH][i % WIDTH] = lined[i] != plain[i];
   free(plain);
   free(lined);
   sim_destroy(sim);
+}
+
+// Strips of 20 columns, 70 rows apart, in tiles of 30: the second strip's are 10 rows higher.
+static void the_block_grid_follows_the_tiles_from_strip_to_strip(void **state) {
+  bool lines[HEIGHT][WIDTH];
+  find_lines(*state, (Viewport){.tile = {20, 30}, .period = 70}, lines);
+  for (int y = 0; y < HEIGHT; y++) {
+    assert_int_equal(lines[y][7], y == 30 || y == 60);
+    assert_int_equal(lines[y][27], y == 20 || y == 50);
+  }
+}
+
+static void the_outer_tiles_of_resident_patches_reach_the_edges(void **state) {
+  bool lines[HEIGHT][WIDTH];
+  find_lines(*state, (Viewport){.tile = {12, 15}, .inset = 8}, lines);
+  for (int y = 0; y < HEIGHT; y++)
+    for (int x = 0; x < WIDTH; x++)
+      assert_int_equal(lines[y][x], x == 20 || y == 23 || y == 38);
 }
 
 // Against the naive kernel, where both lie: the host would need minutes.
@@ -240,6 +259,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(quick_pass_over_every_form),
       cmocka_unit_test(one_different_coefficient_is_noticed),
       cmocka_unit_test(the_block_grid_follows_the_tiles_from_strip_to_strip),
+      cmocka_unit_test(the_outer_tiles_of_resident_patches_reach_the_edges),
       cmocka_unit_test(alone_a_field_of_over_two_billion_cells),
   };
   return RUN_ON_DEVICE(argc, argv, tests);

@@ -22,6 +22,9 @@ struct dim3 {
 struct alignas(16) float4 {
   float x, y, z, w;
 };
+struct alignas(16) uint4 {
+  unsigned x, y, z, w;
+};
 extern const __device__ dim3 threadIdx, blockIdx, blockDim, gridDim;
 
 extern "C" int cudaConfigureCall(dim3, dim3, size_t = 0, struct CUstream_st * = nullptr);
@@ -44,6 +47,7 @@ int cudaStreamCreate(cudaStream_t *), cudaStreamSynchronize(cudaStream_t),
     cudaStreamDestroy(cudaStream_t);
 int cudaMemcpyAsync(void *, const void *, size_t, cudaMemcpyKind, cudaStream_t);
 int cudaMemsetAsync(void *, int, size_t, cudaStream_t);
+int cudaLaunchCooperativeKernel(const void *, dim3, dim3, void **, size_t, cudaStream_t);
 int cudaMemcpy(void *, const void *, size_t, cudaMemcpyKind);
 template <class T>
 int cudaMemcpyToSymbolAsync(const T &, const void *, size_t, size_t, cudaMemcpyKind,
@@ -62,6 +66,9 @@ __device__ float exp(float), sqrt(float), j0(float), j1(float);
 __device__ float4 __ldcg(const float4 *);
 __host__ __device__ int min(int, int);
 __device__ int max(int, int);
+__device__ unsigned max(unsigned, unsigned);
+__device__ int __any_sync(unsigned, int);
+__device__ void __threadfence();
 __device__ int abs(int);
 __device__ float fma(float, float, float);
 __device__ double fmax(double, double);

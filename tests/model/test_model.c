@@ -182,12 +182,12 @@ static void collatz_is_limited_by_divergence(void **state) {
 
 // The emulator runs the block that is named, and only that one can store the cell.
 static void a_block_may_end_one_strip_and_begin_the_next(void **state) {
-  Model model = in_f32("heat", "tuned", (Extent){2048, 2048}, (Extent){32, 8});
-  ThreadFacts bottom = inspect(&model, 5, 2047), top = inspect(&model, 325, 0);
+  Model model = in_f32("heat", "tuned", (Extent){2048, 2560}, (Extent){32, 8});
+  ThreadFacts bottom = inspect(&model, 5, 2559), top = inspect(&model, 325, 0);
   ThreadFacts next = inspect(&model, 325, top.tile.height);
   assert_true(bottom.has_requests && top.has_requests && next.has_requests);
   assert_true(top.block_x == bottom.block_x && next.block_x == top.block_x + 1);
-  assert_int_equal(bottom.tile.y + bottom.tile.height, 2048);
+  assert_int_equal(bottom.tile.y + bottom.tile.height, 2560);
   assert_int_equal(next.tile.y, top.tile.height);
 }
 
@@ -215,6 +215,24 @@ static void every_variant_can_be_inspected_at_an_odd_size(void **state) {
       check_last_cell(&settings, v, block_near(demo, (Extent){7, 6}));
       check_last_cell(&settings, v, (Extent){1, 1});
     }
+  }
+}
+
+// One block alone must not wait for its neighbours.
+static void resident_patches_are_counted_and_inspected(void **state) {
+  Extent size = {1023, 1020};
+  Model model = in_f32("heat", "tuned", size, (Extent){32, 8});
+  assert_true(model.plan.swapped_halo && model.costs.known);
+  assert_string_equal(short_path("/home/me/src/kernelglass/src/base/basics.h"), "base/basics.h");
+  double updates = model.plan.overlap * (double)extent_area(size) * model.plan.steps_per_pass;
+  assert_near(model.costs.counts.flops32 / updates, 6.25, 0.25); // Two sums and two fused ones.
+  for (int i = 0; i < 1020; i += 113) {
+    Rect tile = inspect(&model, i, 1019 - i).tile;
+    ThreadFacts first = inspect(&model, tile.x, tile.y);
+    ThreadFacts last = inspect(&model, tile.x + tile.width - 1, tile.y + tile.height - 1);
+    assert_true(first.has_thread && last.has_thread);
+    assert_true(first.block_x == last.block_x && first.block_y == last.block_y);
+    assert_true(tile.x == 0 || inspect(&model, tile.x - 1, tile.y).block_x == first.block_x - 1);
   }
 }
 
@@ -413,6 +431,7 @@ int main(void) {
       cmocka_unit_test(no_one_cause_is_blamed_where_several_share_the_time),
       cmocka_unit_test(collatz_is_limited_by_divergence),
       cmocka_unit_test(every_variant_can_be_inspected_at_an_odd_size),
+      cmocka_unit_test(resident_patches_are_counted_and_inspected),
       cmocka_unit_test(registers_are_at_hand),
       cmocka_unit_test(a_p100_has_two_schedulers),
       cmocka_unit_test(occupancy_agrees_with_the_toolkit),

@@ -133,6 +133,18 @@ static void large_fields_are_bit_for_bit(void **state) {
   }
 }
 
+// One process takes resident patches here, which round as the naive kernel does at the edges too.
+static void fields_that_fit_the_chip_are_bit_for_bit(void **state) {
+  const Rig *rig = *state;
+  if (rig->alone->props.kind != DEVICE_CUDA) skip();
+  for (int ranks = 2; ranks <= 7; ranks += 5) {
+    team_narrow(rig->team, ranks);
+    FOR_EACH_SPLIT_DEMO(demo)
+    check_run(rig, settings_for(demo->name, NULL, "tuned", PRECISION_F32, (Extent){1021, 1003}));
+    check_run(rig, settings_for("heat", "course", "tuned", PRECISION_F32, (Extent){3001, 407}));
+  }
+}
+
 static void the_exchange_and_the_kernel_change_on_the_way(void **state) {
   const Rig *rig = *state;
   Error error;
@@ -272,6 +284,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test_prestate(every_scene_is_bit_for_bit, &rig),
       cmocka_unit_test_prestate(every_variant_is_bit_for_bit, &rig),
       cmocka_unit_test_prestate(large_fields_are_bit_for_bit, &rig),
+      cmocka_unit_test_prestate(fields_that_fit_the_chip_are_bit_for_bit, &rig),
       cmocka_unit_test_prestate(the_exchange_and_the_kernel_change_on_the_way, &rig),
       cmocka_unit_test_prestate(forgetting_the_exchange_is_wrong, &rig),
       cmocka_unit_test_prestate(the_picture_and_the_residual_are_those_of_the_whole, &rig),

@@ -67,6 +67,7 @@ Viewport field_viewport(const Player *player, const Panels *panels, const Launch
   if (panels->show_grid) {
     viewport.tile = transposed ? extent_transposed(plan.tile) : plan.tile;
     viewport.period = plan.period;
+    viewport.inset = plan.swapped_halo;
   }
   if (sim_step(sim) > 0)
     viewport.reveal = reveal_of(&plan, sim_settings(sim)->problem.size, transposed,

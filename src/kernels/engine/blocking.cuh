@@ -23,6 +23,9 @@ ENGINE_KERNEL(weighted_patches, Large, patches)
 ENGINE_KERNEL(small_patches, Small, patches)
 ENGINE_KERNEL(medium_patches, Medium, patches)
 ENGINE_KERNEL(large_patches, Large, patches)
+ENGINE_KERNEL(small_resident, SmallResident, resident)
+ENGINE_KERNEL(medium_resident, MediumResident, resident)
+ENGINE_KERNEL(large_resident, LargeResident, resident)
 
 // Keeps the cheapest plan that it is shown. A cost is the time of one step, counted in the updates
 // that a multiprocessor could make meanwhile. The constants were fitted on Hopper.
@@ -33,7 +36,8 @@ class Chooser {
   static constexpr double PIPELINE_SLOWNESS = SINGLE ? 1.07 : 1.2;
   static constexpr double UNIFORM_SLOWNESS = 0.85, HANDED_SLOWNESS = 1.4, LAST_RESORT = 1e12;
   static constexpr double DEPTHS_TO_FILL_A_PIPELINE = 2.3;
-  static constexpr int MAX_STEPS = 32, MIN_STEPS = 4;
+  static constexpr double MAIL = 6000, RESIDENT_SLOWNESS = 1.35, ZERO_EDGE_SLOWNESS = 0.85;
+  static constexpr int MAX_STEPS = 32, MIN_STEPS = 4, RESIDENT_STEPS = 1024;
 
   const Launch *job;
   double min_cost = INFINITY;
@@ -70,6 +74,14 @@ class Chooser {
                        (Shape::UNIFORM ? UNIFORM_SLOWNESS : (Shape::HANDED ? HANDED_SLOWNESS : 1)));
   }
 
+  // Tiles of whole packs are a little quicker, but may leave the last patch too near its neighbour.
+  template <int SPAN, int HALO> static Axis<SPAN, HALO> spread_patches(int size, int pack) {
+    int inner = max_int(size - 2 * HALO, 1), blocks = ceil_div(inner, SPAN - 2 * HALO);
+    Axis<SPAN, HALO> axis = {0, blocks, ceil_div(inner, blocks * pack) * pack, size};
+    if (!axis.is_spaced_well()) axis.tile = ceil_div(inner, blocks);
+    return axis;
+  }
+
 public:
   Plan best = {};
 
@@ -91,11 +103,29 @@ public:
     if (rows > GAP) try_strips<Shape>(function, rows, size.height + GAP);
   }
 
-  // More steps a pass mean fewer launches and loads, and more halo.
-  template <class Shape> void try_patches(Function function) {
+  // Each block needs a multiprocessor, and the mail must fit into the output field.
+  template <class Shape> void try_resident(Function function) {
     constexpr int AREA = Shape::WIDTH * Shape::HEIGHT;
-    bool mirrors = Shape::Rule::EDGE == Edge::mirror;
-    int max_steps = mirrors ? min_int(job->size.width, job->size.height) - 1 : MAX_STEPS;
+    auto across = spread_patches<Shape::WIDTH, Shape::HALO>(job->size.width, PACK);
+    auto down = spread_patches<Shape::HEIGHT, Shape::HALO>(job->size.height, 1);
+    Plan plan = plan_tiles(function, job->size, {Shape::THREADS, 1}, {across.tile, down.tile});
+    plan.grid = {across.blocks, down.blocks};
+    if (waves_of(plan) > 1 || !across.is_spaced_well() || !down.is_spaced_well() ||
+        extent_area(plan.grid) * 2 * Shape::INBOX * PACK > extent_area(job->size))
+      return;
+    plan.shared_bytes = sizeof(typename Shape::Shared);
+    plan.steps_per_pass = RESIDENT_STEPS;
+    plan.swapped_halo = Shape::HALO;
+    plan.overlap = (double)extent_area(plan.grid) * AREA / (double)extent_area(job->size);
+    consider(plan, (MAIL + RESIDENT_SLOWNESS * AREA) *
+                       (Shape::Rule::EDGE == Edge::zero ? ZERO_EDGE_SLOWNESS : 1));
+  }
+
+  // More steps a pass mean fewer launches and loads, and more halo.
+  template <class Shape> void try_patches(Function function, int max_steps = MAX_STEPS) {
+    constexpr int AREA = Shape::WIDTH * Shape::HEIGHT;
+    if (Shape::Rule::EDGE == Edge::mirror)
+      max_steps = min_int(max_steps, min_int(job->size.width, job->size.height) - 1);
     for (int wanted = MIN_STEPS;
          wanted <= MAX_STEPS && 2 * wanted < min_int(Shape::WIDTH, Shape::HEIGHT);
          wanted += MIN_STEPS) {
@@ -127,9 +157,23 @@ template <class Rule> Plan weighted_plan(const Launch *job) {
   return chooser.best;
 }
 
-template <class Rule> Plan blocking_plan(const Launch *job) {
+// A card that drives a display must be free to put blocks aside, and one before Hopper would need
+// fences. Doubles gain nothing.
+template <class Rule> void try_all_resident(Chooser &chooser, const DeviceProps *card) {
+  using All = Shapes<Rule>;
+  if (!card->starts_blocks_together || card->watchdog || card->architecture < 90) return;
+  if constexpr (SINGLE) {
+    chooser.try_resident<typename All::SmallResident>(FUNCTION(small_resident<Rule>));
+    chooser.try_resident<typename All::MediumResident>(FUNCTION(medium_resident<Rule>));
+    if constexpr (Rule::FIELDS == 1)
+      chooser.try_resident<typename All::LargeResident>(FUNCTION(large_resident<Rule>));
+  }
+}
+
+template <class Rule> Plan cheapest_plan(const Launch *job, bool may_stay) {
   using All = Shapes<Rule>;
   Chooser chooser(job);
+  if (may_stay) try_all_resident<Rule>(chooser, job->device);
   chooser.try_patches<typename All::Small>(FUNCTION(small_patches<Rule>));
   if constexpr (SINGLE && Rule::FIELDS == 1)
     chooser.try_patches<typename All::Medium>(FUNCTION(medium_patches<Rule>));
@@ -141,6 +185,20 @@ template <class Rule> Plan blocking_plan(const Launch *job) {
   if constexpr (Rule::MAY_BE_UNIFORM)
     if (job->problem->uniform)
       chooser.try_pipeline<typename All::Uniform>(FUNCTION(uniform_pipeline<Rule>));
+  return chooser.best;
+}
+
+// A rank's band of a field must round as the whole field would. A mirrored halo rounds otherwise
+// than resident patches do, unless it is never stepped.
+template <class Rule> Plan blocking_plan(const Launch *job) {
+  Launch whole = *job;
+  whole.size = job->problem->size;
+  if (extent_equal(job->size, whole.size)) return cheapest_plan<Rule>(job, true);
+  if (Rule::EDGE != Edge::mirror || !cheapest_plan<Rule>(&whole, true).swapped_halo)
+    return cheapest_plan<Rule>(job, false);
+  Chooser chooser(job);
+  try_all_resident<Rule>(chooser, job->device);
+  chooser.try_patches<typename Shapes<Rule>::Small>(FUNCTION(small_patches<Rule>), 1);
   return chooser.best;
 }
 
@@ -176,8 +234,13 @@ inline void run_plan(const Plan &plan, const Launch *job, Weights weights = {}) 
                plan.tile,
                job->steps,
                plan.period,
-               weights};
-  if (!launch_early(kernel, plan, job, pass))
+               weights,
+               job->alone};
+  void *arguments[] = {&pass};
+  if (plan.swapped_halo) // The device collects any error.
+    (void)cudaLaunchCooperativeKernel(plan.function, to_dim3(plan.grid), to_dim3(plan.block),
+                                      arguments, plan.shared_bytes, job->stream);
+  else if (!launch_early(kernel, plan, job, pass))
     kernel<<<to_dim3(plan.grid), to_dim3(plan.block), plan.shared_bytes, job->stream>>>(pass);
 }
 

@@ -11,6 +11,7 @@
 
 #include "kernels/engine/patches.cuh"
 #include "kernels/engine/pipeline.cuh"
+#include "kernels/engine/resident.cuh"
 
 // clang-format off
 #if REAL_BITS == 32
@@ -24,6 +25,9 @@ template <class Rule, int FIELDS = Rule::FIELDS> struct Shapes {
   using Small    = Patches<Rule, 4, 16,  8,  8>;
   using Medium   = Patches<Rule, 4, 16, 12,  8>;
   using Large    = Patches<Rule, 4, 32, 15,  8>;
+  using SmallResident  = Resident<Rule,  4, 32, 11,  8, Home::registers>;
+  using MediumResident = Resident<Rule, 12, 16,  7, 16, Home::registers>;
+  using LargeResident  = Resident<Rule, 12, 16, 13, 16, Home::shared>;
 };
 
 template <class Rule> struct Shapes<Rule, 2> {
@@ -32,6 +36,8 @@ template <class Rule> struct Shapes<Rule, 2> {
   using Uniform  = Pipeline<Rule, Supply::uniform, 12, 3, 3, 1, Order::ahead,   0,  1>;
   using Small    = Patches<Rule, 4, 16,  4, 16>;
   using Large    = Patches<Rule, 4, 32, 13,  8>;
+  using SmallResident  = Resident<Rule,  4, 32, 11,  8, Home::registers>;
+  using MediumResident = Resident<Rule, 12, 16,  7, 16, Home::shared>;
 };
 #else
 template <class Rule, int FIELDS = Rule::FIELDS> struct Shapes {

@@ -22,7 +22,7 @@ template <class Shape, Edge = Shape::Rule::EDGE> struct Levels {
                          int steps) {
     const Row now = centre[t];
     const Row &factor = coefficient[Shape::UNIFORM ? 0 : (phase - t + STEPS) % STEPS];
-    Row next = step_row<Rule>(now, south, west_north[t], factor, before, inside);
+    Row next = step_row<Rule>(now, east_of(now), south, west_north[t], factor, before, inside);
     if (CAREFUL && (t >= steps || !has_value<Rule::EDGE>(y - 1, pass.size.height))) next = now;
     Row handed_before = earlier[t];
     earlier[t] = CAREFUL && t >= steps ? before : now;

@@ -92,7 +92,8 @@ template <class Shape> class Patch {
       above = now[r];
       return add_times(sums, by.south, south);
     } else {
-      return step_row<Rule>(now[r], south, above, coefficient[r], before[r], inside);
+      return step_row<Rule>(now[r], east_of(now[r]), south, above, coefficient[r], before[r],
+                            inside);
     }
   }
 

@@ -1,4 +1,4 @@
-// What both forms of temporal blocking share: a scheme's Rule, its edges, and the update of one row
+// What all forms of temporal blocking share: a scheme's Rule, its edges, and the update of one row
 // by the lanes that hold it.
 //
 // A Rule gives its EDGE, the number of FIELDS in its state, whether it MAY_BE_UNIFORM,
@@ -25,6 +25,7 @@ struct Pass {
   Extent size, tile; // `tile` and `period` are as in Plan.
   int steps, period;
   Weights weights; // For a folded edge.
+  bool alone;      // As in Launch.
 };
 
 template <Edge EDGE> __device__ bool has_value(int i, int n) {
@@ -57,16 +58,20 @@ template <int COUNT> __device__ Cells<COUNT> west_of(const Cells<COUNT> &row) {
   return west;
 }
 
+// The eastern neighbour of the lane's last cell.
+template <int COUNT> __device__ real east_of(const Cells<COUNT> &row) {
+  return __shfl_down_sync(~0U, row.at[0], 1);
+}
+
 // The row one step later. One cell's east + south is the west + north of the next cell along the
 // diagonal, so handing those sums to the row below saves one addition in five.
 //
 //       A  e        .  n
 //       s  .        w  B
 template <class Rule, int COUNT>
-__device__ Cells<COUNT> step_row(const Cells<COUNT> &row, const Cells<COUNT> &south,
+__device__ Cells<COUNT> step_row(const Cells<COUNT> &row, real east, const Cells<COUNT> &south,
                                  Cells<COUNT> &west_north, const Cells<COUNT> &coefficient,
                                  const Cells<COUNT> &before, const Cells<COUNT> &inside) {
-  real east = __shfl_down_sync(~0U, row.at[0], 1);
   Cells<COUNT> east_south, next;
 #pragma unroll
   for (int x = 0; x < COUNT; x++) {
@@ -88,7 +93,7 @@ template <int COUNT>
 __device__ Cells<COUNT> weigh_row(Weights by, Cells<COUNT> sums, const Cells<COUNT> &row,
                                   Folds folds) {
   real before = __shfl_up_sync(~0U, row.at[COUNT - 1], 1);
-  real behind = __shfl_down_sync(~0U, row.at[0], 1);
+  real behind = east_of(row);
 #pragma unroll
   for (int x = 0; x < COUNT; x++) {
     real west = x > 0 ? row.at[x - 1] : before, east = x + 1 < COUNT ? row.at[x + 1] : behind;

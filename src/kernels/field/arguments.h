@@ -51,7 +51,8 @@ typedef struct ColourArguments {
   bool outlines;
   Reveal reveal;
   Extent tile; // Of the block grid; 0 for none.
-  int period;  // As in Plan.
+  int period;  // As in Plan,
+  int inset;   // and its swapped halo.
   Rect marked; // The inspected block, in cells; empty for none.
   int halo;    // Cells round it that are tinted.
   float line_width;

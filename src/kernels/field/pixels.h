@@ -35,8 +35,9 @@ HOST_DEVICE AxisSample sample_axis(const ColourArguments *job, double origin, in
   sample.line = 0;
   if (tile == 0 || sample.cell == sample.cell_back) return sample;
   if (squares) sample.line = 0.14F;
-  if ((sample.cell + shift) / tile != (sample.cell_back + shift) / tile &&
-      tile >= GRID_MIN_SPACING * line_cells)
+  int here = place_among_tiles(sample.cell, cells, job->inset) + shift;
+  int back = place_among_tiles(sample.cell_back, cells, job->inset) + shift;
+  if (here / tile != back / tile && tile >= GRID_MIN_SPACING * line_cells)
     sample.line = squares ? 0.8F : 0.35F;
   return sample;
 }

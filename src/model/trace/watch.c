@@ -65,7 +65,7 @@ bool watch_run(Watch *watch, Observer observer, Error *error) {
     user.builds[settings.problem.precision].ptx = (char *)ptx;
     settings.variant = &user.variant;
   }
-  bool ok = probe_run(watch->probe, &settings, &watch->model->machine.props, options, error);
+  bool ok = probe_run(watch->probe, &settings, &watch->model->machine.props, 0, options, error);
   watch->subject->cut_off = pass.timed_out;
   return (ok || pass.timed_out) &&
          (pass.found || FAIL(error, STATUS_FAILURE, "this launch runs another kernel"));
