@@ -73,14 +73,14 @@ static const Pretence thorough[] = {
     {{640, 403}, 1, 163, ANY}, {{577, 910}, 5, ANY, ANY}, {{833, 301}, 200, ANY, ANY},
     {{1153, 830}, 1, 64, 2},   {{1153, 830}, 1, 99, 2},   {{900, 403}, 1, ANY, 1},
     {{1301, 503}, 7, ANY, 1},  {{1301, 603}, 11, 64, 1},  {{2003, 131}, 40, ANY, 1},
-    {{96, 128}, 6, ANY, ANY},
+    {{1308, 503}, 7, ANY, 1},  {{96, 128}, 6, ANY, ANY},
 };
 
 // Only a pipeline can cover these heights with one row of blocks.
 static const Pretence quickest[] = {
-    {{40, 30}, 132, ANY, ANY}, {{70, 70}, 1, 64, 1},   {{544, 121}, 3, ANY, 1},
-    {{576, 121}, 1, 163, 1},   {{384, 121}, 1, 64, 1}, {{700, 121}, 1, ANY, 1},
-    {{96, 128}, 6, ANY, ANY},
+    {{40, 30}, 132, ANY, ANY}, {{70, 70}, 1, 64, 1},     {{544, 121}, 3, ANY, 1},
+    {{576, 121}, 1, 163, 1},   {{384, 121}, 1, 64, 1},   {{700, 121}, 1, ANY, 1},
+    {{701, 121}, 1, ANY, 1},   {{96, 128}, 6, ANY, ANY},
 };
 
 static void check_steps(Sim *sim, bool uniform, int64_t steps) {
@@ -98,8 +98,10 @@ static void check_form(Sim *sim, bool uniform, bool quick, char *seen, size_t si
   MUST((uniform ? sim_randomise_uniformly : sim_randomise)(sim, 7, &error));
   assert_int_equal(sim_settings(sim)->problem.uniform, uniform);
   int depth = sim_plan(sim)->steps_per_pass;
-  bool is_new = !strstr(seen, sim_plan(sim)->function_name);
-  if (is_new) text_append(seen, size, " %s", sim_plan(sim)->function_name);
+  Label name;
+  TEXT_SET(name.text, " %s", sim_plan(sim)->function_name);
+  bool is_new = !strstr(seen, name.text);
+  if (is_new) text_append(seen, size, "%s", name.text);
   // A last pass of one step ends in the first warp, and one that is a step short in the last.
   const int64_t counts[] = {max_int(depth - 1, 1), depth + 1, depth / 2 + 2, 3 * depth - 1};
   for (int i = 0; i < (quick ? is_new : COUNT_OF(counts)); i++)
@@ -109,7 +111,7 @@ static void check_form(Sim *sim, bool uniform, bool quick, char *seen, size_t si
 static void check_every_form(Device *device, int scheme, Precision precision, bool quick) {
   DeviceProps real_facts = device->props;
   device->props.starts_blocks_together = false; // test_resident.c has those forms.
-  char seen[400] = "";
+  char seen[600] = "";
   Error error;
   for (int i = 0; i < (quick ? COUNT_OF(quickest) : COUNT_OF(thorough)); i++) {
     const Pretence *p = quick ? &quickest[i] : &thorough[i];
@@ -130,8 +132,9 @@ static void check_every_form(Device *device, int scheme, Precision precision, bo
   bool roomy = real_facts.max_shared_per_block >= 220 << 10;
   if (scheme == WIND) {
     assert_contains(seen, "weighted_patches");
-    if (roomy) assert_contains(seen, "weighted_pipeline");
+    if (roomy) assert_contains(seen, " weighted_pipeline");
     if (roomy && precision == PRECISION_F64) assert_contains(seen, "lean_pipeline");
+    if (roomy && precision == PRECISION_F64) assert_contains(seen, "packed_weighted_pipeline");
     return;
   }
   assert_contains(seen, "small_patches");
@@ -139,9 +142,12 @@ static void check_every_form(Device *device, int scheme, Precision precision, bo
   assert_contains(seen, "large_patches");
   assert_contains(seen, "handed_pipeline");
   if (!roomy) return;
-  assert_contains(seen, "narrow_pipeline");
-  if (scheme != JACOBI) assert_contains(seen, "uniform_pipeline");
+  assert_contains(seen, " narrow_pipeline");
+  if (scheme != JACOBI) assert_contains(seen, " uniform_pipeline");
   if (scheme == HEAT && precision == PRECISION_F64) assert_contains(seen, "wide_pipeline");
+  if (scheme == HEAT && precision == PRECISION_F64)
+    assert_contains(seen, "packed_uniform_pipeline");
+  if (scheme == WAVE && precision == PRECISION_F32) assert_contains(seen, "packed_narrow_pipeline");
 }
 
 static void check_every_scheme(Device *device, bool quick) {

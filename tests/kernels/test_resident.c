@@ -85,6 +85,7 @@ static const struct {
   const char *form;
   Extent size;
 } nine_patches[] = {{"small_resident", {349, 229}},
+                    {"tall_resident", {343, 280}},
                     {"medium_resident", {530, 304}},
                     {"large_resident", {541, 577}}};
 
@@ -128,7 +129,7 @@ static void so_does_any_size_on_the_whole_card(void **state) {
     Settings settings = found ? tuned(demos[found % 3], size) : usual;
     if (!is_resident_on(device->props, &settings)) continue;
     Sim *sim = start_sim(device, &settings);
-    check_against_naive(device, sim, found < 3 ? 2100 : 1 + rand_r(&seed) % 200);
+    check_against_naive(device, sim, found < 3 ? 4200 : 1 + rand_r(&seed) % 200);
     sim_destroy(sim);
     found++;
   }

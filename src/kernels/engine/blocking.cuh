@@ -2,9 +2,8 @@
 // and a card. docs/engine.md tells the whole story.
 #pragma once
 
-#include "kernels/engine/forms.cuh"
-
-constexpr bool SINGLE = sizeof(real) == 4;
+#include "kernels/engine/chooser.cuh"
+#include "kernels/engine/launch.cuh"
 
 // Each has a name of its own, so that a profiler, and the compiler's report, can tell them apart.
 #define ENGINE_KERNEL(name, Shape, form)                                                           \
@@ -19,138 +18,24 @@ ENGINE_KERNEL(uniform_pipeline, Uniform, pipeline)
 ENGINE_KERNEL(handed_pipeline, Handed, pipeline)
 ENGINE_KERNEL(weighted_pipeline, Weighted, pipeline)
 ENGINE_KERNEL(lean_pipeline, Lean, pipeline)
+ENGINE_KERNEL(packed_narrow_pipeline, PackedNarrow, pipeline)
+ENGINE_KERNEL(packed_uniform_pipeline, PackedUniform, pipeline)
+ENGINE_KERNEL(packed_weighted_pipeline, PackedWeighted, pipeline)
 ENGINE_KERNEL(weighted_patches, Large, patches)
 ENGINE_KERNEL(small_patches, Small, patches)
 ENGINE_KERNEL(medium_patches, Medium, patches)
 ENGINE_KERNEL(large_patches, Large, patches)
 ENGINE_KERNEL(small_resident, SmallResident, resident)
+ENGINE_KERNEL(tall_resident, TallResident, resident)
 ENGINE_KERNEL(medium_resident, MediumResident, resident)
 ENGINE_KERNEL(large_resident, LargeResident, resident)
-
-// Keeps the cheapest plan that it is shown. A cost is the time of one step, counted in the updates
-// that a multiprocessor could make meanwhile. The constants were fitted on Hopper.
-class Chooser {
-  static constexpr double LAUNCH = 120000.0 / sizeof(real), BARRIER = 8000.0 / sizeof(real);
-  // Floats come in packs, and a single wave finds them in the cache.
-  static constexpr double STEPS_TO_LOAD_A_PATCH = 11, STEPS_TO_LOAD_ONE_WAVE = SINGLE ? 5 : 11;
-  static constexpr double PIPELINE_SLOWNESS = SINGLE ? 1.07 : 1.2;
-  static constexpr double UNIFORM_SLOWNESS = 0.85, HANDED_SLOWNESS = 1.4, LAST_RESORT = 1e12;
-  static constexpr double DEPTHS_TO_FILL_A_PIPELINE = 2.3;
-  static constexpr double MAIL = 6000, RESIDENT_SLOWNESS = 1.35, ZERO_EDGE_SLOWNESS = 0.85;
-  static constexpr int MAX_STEPS = 32, MIN_STEPS = 4, RESIDENT_STEPS = 1024;
-
-  const Launch *job;
-  double min_cost = INFINITY;
-
-  double waves_of(const Plan &plan) const {
-    return ceil((double)extent_area(plan.grid) / job->device->processors);
-  }
-
-  void consider(const Plan &plan, double cost_per_processor) {
-    double cost = cost_per_processor + LAUNCH / plan.steps_per_pass;
-    cost += LAST_RESORT * max_int(job->wanted_steps - plan.steps_per_pass, 0);
-    if (cost >= min_cost || plan.shared_bytes > job->device->max_shared_per_block ||
-        plan.grid.height > job->device->max_grid.height)
-      return;
-    min_cost = cost;
-    best = plan;
-  }
-
-  template <class Shape> void try_strips(Function function, int rows, int period) {
-    constexpr double FILL = DEPTHS_TO_FILL_A_PIPELINE * Shape::DEPTH;
-    Extent size = job->size;
-    int strips = ceil_div(size.width, Shape::VALID);
-    Plan plan = plan_tiles(function, size, {Shape::THREADS, 1}, {Shape::VALID, rows});
-    int64_t last = place_in_line(plan.tile, period, size.width - 1, size.height - 1);
-    plan.grid = {(int)(last / rows + 1), 1};
-    plan.period = period;
-    plan.shared_bytes = Shape::SHARED_BYTES;
-    plan.steps_per_pass = plan.min_steps = Shape::DEPTH;
-    plan.starts_early = !Shape::HANDED;
-    double starts = plan.grid.width + (period % rows ? strips - 1 : 0);
-    double computed_rows = (double)strips * size.height + starts * (Shape::DEPTH + Shape::STEPS);
-    plan.overlap = computed_rows * Shape::WIDTH / (double)extent_area(size);
-    consider(plan, (rows + FILL) * Shape::WIDTH * PIPELINE_SLOWNESS *
-                       (Shape::UNIFORM ? UNIFORM_SLOWNESS : (Shape::HANDED ? HANDED_SLOWNESS : 1)));
-  }
-
-  // Tiles of whole packs are a little quicker, but may leave the last patch too near its neighbour.
-  template <int SPAN, int HALO> static Axis<SPAN, HALO> spread_patches(int size, int pack) {
-    int inner = max_int(size - 2 * HALO, 1), blocks = ceil_div(inner, SPAN - 2 * HALO);
-    Axis<SPAN, HALO> axis = {0, blocks, ceil_div(inner, blocks * pack) * pack, size};
-    if (!axis.is_spaced_well()) axis.tile = ceil_div(inner, blocks);
-    return axis;
-  }
-
-public:
-  Plan best = {};
-
-  explicit Chooser(const Launch *launch) : job(launch) {}
-
-  // There is a block for each multiprocessor. Either every strip gets the same number of them, or
-  // they share out all rows, and a gap after each strip makes up for filling the pipeline again.
-  template <class Shape> void try_pipeline(Function function) {
-    constexpr int GAP = (Shape::Rule::EDGE == Edge::mirror ? 2 : 3) * Shape::DEPTH;
-    Extent size = job->size;
-    if (size.width < Shape::MIN_WIDTH || size.height <= Shape::DEPTH) return;
-    int strips = ceil_div(size.width, Shape::VALID), processors = job->device->processors;
-    if (strips <= processors) {
-      int rows = ceil_div(size.height, processors / strips);
-      try_strips<Shape>(function, rows, rows * ceil_div(size.height, rows));
-    }
-    double line = (double)strips * (size.height + GAP) - GAP;
-    int rows = (int)ceil(line / processors);
-    if (rows > GAP) try_strips<Shape>(function, rows, size.height + GAP);
-  }
-
-  // Each block needs a multiprocessor, and the mail must fit into the output field.
-  template <class Shape> void try_resident(Function function) {
-    constexpr int AREA = Shape::WIDTH * Shape::HEIGHT;
-    auto across = spread_patches<Shape::WIDTH, Shape::HALO>(job->size.width, PACK);
-    auto down = spread_patches<Shape::HEIGHT, Shape::HALO>(job->size.height, 1);
-    Plan plan = plan_tiles(function, job->size, {Shape::THREADS, 1}, {across.tile, down.tile});
-    plan.grid = {across.blocks, down.blocks};
-    if (waves_of(plan) > 1 || !across.is_spaced_well() || !down.is_spaced_well() ||
-        extent_area(plan.grid) * 2 * Shape::INBOX * PACK > extent_area(job->size))
-      return;
-    plan.shared_bytes = sizeof(typename Shape::Shared);
-    plan.steps_per_pass = RESIDENT_STEPS;
-    plan.swapped_halo = Shape::HALO;
-    plan.overlap = (double)extent_area(plan.grid) * AREA / (double)extent_area(job->size);
-    consider(plan, (MAIL + RESIDENT_SLOWNESS * AREA) *
-                       (Shape::Rule::EDGE == Edge::zero ? ZERO_EDGE_SLOWNESS : 1));
-  }
-
-  // More steps a pass mean fewer launches and loads, and more halo.
-  template <class Shape> void try_patches(Function function, int max_steps = MAX_STEPS) {
-    constexpr int AREA = Shape::WIDTH * Shape::HEIGHT;
-    if (Shape::Rule::EDGE == Edge::mirror)
-      max_steps = min_int(max_steps, min_int(job->size.width, job->size.height) - 1);
-    for (int wanted = MIN_STEPS;
-         wanted <= MAX_STEPS && 2 * wanted < min_int(Shape::WIDTH, Shape::HEIGHT);
-         wanted += MIN_STEPS) {
-      int steps = clamp_int(max_steps, 1, wanted);
-      Plan plan = plan_tiles(function, job->size, {Shape::THREADS, 1},
-                             {Shape::WIDTH - 2 * steps, Shape::HEIGHT - 2 * steps});
-      plan.shared_bytes = sizeof(typename Shape::Borders);
-      // The next pass would start early on whichever multiprocessors are idle, several blocks to
-      // each, unless a block asks for so much that no second one fits.
-      size_t over_half = job->device->shared_per_processor / 2;
-      if (waves_of(plan) == 1 && job->device->architecture >= 90 &&
-          over_half <= job->device->max_shared_per_block && over_half > plan.shared_bytes)
-        plan.shared_bytes = over_half;
-      plan.steps_per_pass = steps;
-      plan.loads_first = plan.starts_early = true;
-      plan.overlap = (double)extent_area(plan.grid) * AREA / (double)extent_area(job->size);
-      double load = waves_of(plan) == 1 ? STEPS_TO_LOAD_ONE_WAVE : STEPS_TO_LOAD_A_PATCH;
-      consider(plan, waves_of(plan) * (BARRIER + AREA * (1 + load / steps)));
-    }
-  }
-};
 
 template <class Rule> Plan weighted_plan(const Launch *job) {
   Chooser chooser(job);
   chooser.try_patches<typename Shapes<Rule>::Large>(FUNCTION(weighted_patches<Rule>));
+  if constexpr (!SINGLE)
+    chooser.try_pipeline<typename Shapes<Rule>::PackedWeighted>(
+        FUNCTION(packed_weighted_pipeline<Rule>));
   chooser.try_pipeline<typename Shapes<Rule>::Weighted>(FUNCTION(weighted_pipeline<Rule>));
   if constexpr (!SINGLE) // It costs the same, and so is taken only where the first does not fit.
     chooser.try_pipeline<typename Shapes<Rule>::Lean>(FUNCTION(lean_pipeline<Rule>));
@@ -164,6 +49,7 @@ template <class Rule> void try_all_resident(Chooser &chooser, const DeviceProps 
   if (!card->starts_blocks_together || card->watchdog || card->architecture < 90) return;
   if constexpr (SINGLE) {
     chooser.try_resident<typename All::SmallResident>(FUNCTION(small_resident<Rule>));
+    chooser.try_resident<typename All::TallResident>(FUNCTION(tall_resident<Rule>));
     chooser.try_resident<typename All::MediumResident>(FUNCTION(medium_resident<Rule>));
     if constexpr (Rule::FIELDS == 1)
       chooser.try_resident<typename All::LargeResident>(FUNCTION(large_resident<Rule>));
@@ -178,13 +64,18 @@ template <class Rule> Plan cheapest_plan(const Launch *job, bool may_stay) {
   if constexpr (SINGLE && Rule::FIELDS == 1)
     chooser.try_patches<typename All::Medium>(FUNCTION(medium_patches<Rule>));
   chooser.try_patches<typename All::Large>(FUNCTION(large_patches<Rule>));
+  if constexpr (SINGLE && Rule::FIELDS == 2)
+    chooser.try_pipeline<typename All::PackedNarrow>(FUNCTION(packed_narrow_pipeline<Rule>));
   chooser.try_pipeline<typename All::Narrow>(FUNCTION(narrow_pipeline<Rule>));
   chooser.try_pipeline<typename All::Handed>(FUNCTION(handed_pipeline<Rule>));
   if constexpr (!SINGLE && Rule::EDGE == Edge::mirror) // A zero edge would make it spill.
     chooser.try_pipeline<typename All::Wide>(FUNCTION(wide_pipeline<Rule>));
-  if constexpr (Rule::MAY_BE_UNIFORM)
-    if (job->problem->uniform)
-      chooser.try_pipeline<typename All::Uniform>(FUNCTION(uniform_pipeline<Rule>));
+  if constexpr (Rule::MAY_BE_UNIFORM) {
+    if (!job->problem->uniform) return chooser.best;
+    if constexpr (!SINGLE && Rule::FIELDS == 1)
+      chooser.try_pipeline<typename All::PackedUniform>(FUNCTION(packed_uniform_pipeline<Rule>));
+    chooser.try_pipeline<typename All::Uniform>(FUNCTION(uniform_pipeline<Rule>));
+  }
   return chooser.best;
 }
 
@@ -200,48 +91,6 @@ template <class Rule> Plan blocking_plan(const Launch *job) {
   try_all_resident<Rule>(chooser, job->device);
   chooser.try_patches<typename Shapes<Rule>::Small>(FUNCTION(small_patches<Rule>), 1);
   return chooser.best;
-}
-
-// CUDA 12.3 is the first to keep an early start in a graph. Code that was compiled for an older
-// card does not wait for the last pass, and so must not start early.
-inline bool launch_early(void (*kernel)(Pass), const Plan &plan, const Launch *job, Pass pass) {
-#if CUDART_VERSION >= 12030
-  bool waits = false;
-  for (int built : {__CUDA_ARCH_LIST__})
-    waits |= built >= 900 && built / 10 == job->device->architecture;
-  if (!job->follows_pass || !plan.starts_early || !waits || job->device->driver_version < 12030)
-    return false;
-  cudaLaunchAttribute early = {};
-  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  early.val.programmaticStreamSerializationAllowed = 1;
-  cudaLaunchConfig_t config = {
-      to_dim3(plan.grid), to_dim3(plan.block), plan.shared_bytes, job->stream, &early, 1};
-  (void)cudaLaunchKernelEx(&config, kernel, pass); // The device collects any error.
-  return true;
-#else
-  return false;
-#endif
-}
-
-inline void run_plan(const Plan &plan, const Launch *job, Weights weights = {}) {
-  auto kernel = (void (*)(Pass))plan.function;
-  Pass pass = {(real *)job->out[0],
-               (real *)job->out[2],
-               (const real *)job->in[0],
-               (const real *)job->in[2],
-               (const real *)job->in[1],
-               job->size,
-               plan.tile,
-               job->steps,
-               plan.period,
-               weights,
-               job->alone};
-  void *arguments[] = {&pass};
-  if (plan.swapped_halo) // The device collects any error.
-    (void)cudaLaunchCooperativeKernel(plan.function, to_dim3(plan.grid), to_dim3(plan.block),
-                                      arguments, plan.shared_bytes, job->stream);
-  else if (!launch_early(kernel, plan, job, pass))
-    kernel<<<to_dim3(plan.grid), to_dim3(plan.block), plan.shared_bytes, job->stream>>>(pass);
 }
 
 template <class Rule> void blocking_run(const Launch *job) {

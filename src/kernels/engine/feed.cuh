@@ -19,6 +19,18 @@ inline __device__ void fetch_cell(real *to, const real *from, bool wanted, bool 
 #endif
 }
 
+inline __device__ void fetch_pack(real *to, const real *from, bool wanted, bool exists) {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("{ .reg .pred wanted, zero; setp.ne.b32 wanted, %2, 0; setp.eq.b32 zero, %3, 0;"
+               "  @wanted cp.async.cg.shared.global [%0], [%1], 16, zero; }"
+               :
+               : "r"((unsigned)__cvta_generic_to_shared(to)), "l"(from), "r"((int)wanted),
+                 "r"((int)exists));
+#else
+  if (wanted) *(Pack *)to = exists ? *(const Pack *)from : Pack{};
+#endif
+}
+
 // An `if` round several stores would become a branch.
 inline __device__ void store_cell(real *to, real value, bool wanted) {
 #if REAL_BITS == 32
@@ -30,6 +42,13 @@ inline __device__ void store_cell(real *to, real value, bool wanted) {
                :
                : "l"(to), "d"(value), "r"((int)wanted));
 #endif
+}
+
+inline __device__ void store_pack(real *to, uint4 pack, bool wanted) {
+  asm volatile("{ .reg .pred wanted; setp.ne.b32 wanted, %5, 0;"
+               "  @wanted st.global.v4.b32 [%0], {%1, %2, %3, %4}; }"
+               :
+               : "l"(to), "r"(pack.x), "r"(pack.y), "r"(pack.z), "r"(pack.w), "r"((int)wanted));
 }
 
 template <class Shape> class Feed {
@@ -79,6 +98,23 @@ private:
     return ROWS * FETCHERS % WARPS == 0 || row < ROWS;
   }
 
+  // `to` and `from` are the lane's cell among the row's first 32. A pack cannot be turned round,
+  // so those 32 and the last come one by one if they may be mirrored.
+  __device__ void fetch_packs(real *to, const real *from, bool wanted, bool exists) const {
+    constexpr int OUTER = EDGE == Edge::mirror ? WARP_LANES : 0, END = WIDTH - OUTER;
+    constexpr int STRIDE = WARP_LANES * PACK;
+    int spread = lane * (PACK - 1);
+    if (OUTER) fetch_cell(to, from + to_first, wanted, exists);
+#pragma unroll
+    for (int x = OUTER; x < END; x += STRIDE) {
+      bool in_row = x + STRIDE <= END || x + lane * PACK < END;
+      bool inside = OUTER || (x > 0 && x + STRIDE <= WIDTH - Shape::DEPTH) ||
+                    (unsigned)(left + lane * PACK + x) < (unsigned)pass.size.width;
+      fetch_pack(to + spread + x, from + spread + x, wanted && in_row, exists && inside);
+    }
+    if (OUTER) fetch_cell(to + LAST, from + to_last, wanted, exists);
+  }
+
 protected:
   __device__ Feed(const Pass &arguments, int index, int first_row, int end_row)
       : pass(arguments), strip(index), top(first_row), bottom(end_row) {}
@@ -99,7 +135,7 @@ protected:
            (ROWS == BATCH ? row : row % BATCH - (row >= BATCH));
   }
 
-  // Cell by cell, which costs no more here than packs would, and suits a row of any alignment.
+  // Cell by cell, unless PACKED, which suits a row of any alignment and mostly costs no more.
   // Only a handed supply returns a part, for `deliver`.
   __device__ Part fetch(int batch) const {
     Part part = {};
@@ -111,8 +147,10 @@ protected:
       int offset = (in_ring ? row % BATCH : row) * WIDTH + fetch_column;
       real *to = (in_ring ? ring_slot(batch) : slot(batch)) + offset;
       const real *from = below(source_of(row) + fetch_x, mirrored(y, h), w);
+      if (Shape::PACKED)
+        fetch_packs(to, from, is_row(row) && batch < batches, has_value<EDGE>(y, h));
 #pragma unroll
-      for (int x = 0; x <= LAST; x += WARP_LANES) {
+      for (int x = 0; !Shape::PACKED && x <= LAST; x += WARP_LANES) {
         const real *cell = from + (x == 0 ? to_first : (x == LAST ? to_last : x));
         bool exists = has_value<EDGE>(y, h) && (x % LAST || has_value<EDGE>(fetch_x + x, w));
         if (!Shape::HANDED) fetch_cell(to + x, cell, is_row(row) && batch < batches, exists);
@@ -136,16 +174,22 @@ protected:
   }
 
   __device__ void store(int batch) const {
-    constexpr int STRIDE = STORERS * WARP_LANES, END = Shape::DEPTH + Shape::VALID;
+    constexpr int STRIDE = STORERS * WARP_LANES * (Shape::PACKED ? PACK : 1);
+    constexpr int END = Shape::DEPTH + Shape::VALID;
     int y = y_of(batch, store_row) - Shape::DEPTH, offset = store_row * WIDTH + store_column;
     bool wanted = (WARPS % STATE_ROWS == 0 || store_job < STORERS * STATE_ROWS) &&
                   (unsigned)(y - top) < (unsigned)(bottom - top);
     real *to = below(target, y, pass.size.width);
     const real *from = slot(batch) + offset;
+    int spread = Shape::PACKED ? (store_column - Shape::DEPTH) * (PACK - 1) : 0;
 #pragma unroll
     for (int x = 0; x < Shape::VALID; x += STRIDE) {
-      bool in_tile = x + STRIDE <= Shape::VALID || store_column + x < END;
-      store_cell(to + x, in_tile ? from[x] : 0, wanted && in_tile);
+      bool in_tile = x + STRIDE <= Shape::VALID || store_column + spread + x < END;
+      if constexpr (Shape::PACKED)
+        store_pack(to + spread + x, in_tile ? *(const uint4 *)(from + spread + x) : uint4{},
+                   wanted && in_tile);
+      else
+        store_cell(to + x, in_tile ? from[x] : 0, wanted && in_tile);
     }
   }
 };

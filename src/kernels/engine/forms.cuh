@@ -7,6 +7,7 @@
 //   Uniform    wider, by the registers that coefficients do not need
 //   Weighted   for five weights
 //   Lean       the same for doubles, within an A100's 163 KiB
+//   Packed     the few that gain from whole packs
 #pragma once
 
 #include "kernels/engine/patches.cuh"
@@ -21,11 +22,12 @@ template <class Rule, int FIELDS = Rule::FIELDS> struct Shapes {
   using Handed   = Pipeline<Rule, Supply::handed,  12, 4, 2, 1, Order::free,    0,  6>;
   using Uniform  = Pipeline<Rule, Supply::uniform, 20, 4, 4, 1, Order::ahead,   4,  7>;
   using Weighted = Pipeline<Rule, Supply::uniform, 20, 4, 4, 1, Order::free,    5,  7>;
-  //                        cells lanes rows bands
-  using Small    = Patches<Rule, 4, 16,  8,  8>;
-  using Medium   = Patches<Rule, 4, 16, 12,  8>;
-  using Large    = Patches<Rule, 4, 32, 15,  8>;
+  //                        cells lanes rows bands unrolled
+  using Small    = Patches<Rule, 4, 16,  8,  8, 4>;
+  using Medium   = Patches<Rule, 4, 16, 12,  8, 4>;
+  using Large    = Patches<Rule, 4, 32, 15,  8, Rule::EDGE == Edge::folded ? 2 : 4>;
   using SmallResident  = Resident<Rule,  4, 32, 11,  8, Home::registers>;
+  using TallResident   = Resident<Rule,  4, 32, 15,  8, Home::registers>;
   using MediumResident = Resident<Rule, 12, 16,  7, 16, Home::registers>;
   using LargeResident  = Resident<Rule, 12, 16, 13, 16, Home::shared>;
 };
@@ -34,9 +36,11 @@ template <class Rule> struct Shapes<Rule, 2> {
   using Narrow   = Pipeline<Rule, Supply::ring,    12, 3, 3, 1, Order::ahead,   0,  7>;
   using Handed   = Pipeline<Rule, Supply::handed,  12, 3, 1, 1, Order::free,    1,  2>;
   using Uniform  = Pipeline<Rule, Supply::uniform, 12, 3, 3, 1, Order::ahead,   0,  1>;
-  using Small    = Patches<Rule, 4, 16,  4, 16>;
-  using Large    = Patches<Rule, 4, 32, 13,  8>;
+  using PackedNarrow = Packed<Narrow>;
+  using Small    = Patches<Rule, 4, 16,  4, 16, 4>;
+  using Large    = Patches<Rule, 4, 32, 13,  8, 2>;
   using SmallResident  = Resident<Rule,  4, 32, 11,  8, Home::registers>;
+  using TallResident   = Resident<Rule,  4, 32, 13,  8, Home::registers>;
   using MediumResident = Resident<Rule, 12, 16,  7, 16, Home::shared>;
 };
 #else
@@ -47,16 +51,18 @@ template <class Rule, int FIELDS = Rule::FIELDS> struct Shapes {
   using Uniform  = Pipeline<Rule, Supply::uniform, 14, 3, 4, 2, Order::free,    4,  1>;
   using Weighted = Pipeline<Rule, Supply::uniform, 15, 3, 4, 2, Order::by_rows, 0,  1>;
   using Lean     = Pipeline<Rule, Supply::uniform, 15, 3, 4, 1, Order::by_rows, 2,  4>;
-  using Small    = Patches<Rule, 3, 16,  6,  8>;
-  using Large    = Patches<Rule, 3, 32, 12,  8>;
+  using PackedUniform  = Packed<Uniform>;
+  using PackedWeighted = Packed<Weighted>;
+  using Small    = Patches<Rule, 3, 16,  6,  8, Rule::EDGE == Edge::zero ? 1 : 2>;
+  using Large    = Patches<Rule, 3, 32, 12,  8, Rule::EDGE == Edge::zero ? 1 : 2>;
 };
 
 template <class Rule> struct Shapes<Rule, 2> {
   using Narrow   = Pipeline<Rule, Supply::ring,     6, 3, 3, 1, Order::ahead,   0,  1>;
   using Handed   = Pipeline<Rule, Supply::handed,   6, 3, 1, 1, Order::by_rows, 1,  1>;
   using Uniform  = Pipeline<Rule, Supply::uniform,  6, 3, 3, 2, Order::free,    0,  3>;
-  using Small    = Patches<Rule, 3, 16,  6,  8>;
-  using Large    = Patches<Rule, 3, 32,  8,  8>;
+  using Small    = Patches<Rule, 3, 16,  6,  8, 2>;
+  using Large    = Patches<Rule, 3, 32,  8,  8, 2>;
 };
 #endif
 // clang-format on

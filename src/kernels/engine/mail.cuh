@@ -32,8 +32,9 @@ template <class Shape> class Mail {
   using Frame = typename Shape::Frame;
   static constexpr int WIDTH = Shape::WIDTH, HEIGHT = Shape::HEIGHT, HALO = Shape::HALO;
   static constexpr int THREADS = Shape::THREADS, INBOX = Shape::INBOX, EACH = Shape::PACKS_EACH;
-  static constexpr int FIELDS = Shape::Rule::FIELDS, SHARE = INBOX / (THREADS / WARP_LANES);
-  static constexpr bool HOLDS_ROUTES = EACH <= 4; // A larger patch has no registers to spare.
+  static constexpr int FIELDS = Shape::Rule::FIELDS, BLANK = INBOX / Shape::BLANKS;
+  static constexpr bool HOLDS_ROUTES = EACH * FIELDS <= 4; // Others have no registers to spare.
+  static constexpr int EMPTIER = THREADS / 2 - WARP_LANES; // A middle band has no ends to copy.
 
 protected:
   const Pass &pass;
@@ -42,10 +43,10 @@ protected:
   Axis<WIDTH, HALO> across{(int)blockIdx.x, (int)gridDim.x, pass.tile.width, pass.size.width};
   Axis<HEIGHT, HALO> down{(int)blockIdx.y, (int)gridDim.y, pass.tile.height, pass.size.height};
 
-  // Cell (x, y) of the rim or halo in a direction.
+  // The byte of cell (x, y) of the rim or halo in a direction.
   static __device__ int place_in_frame(int dx, int dy, int x, int y) {
-    return dx ? ((dx > 0) * HEIGHT + y) * HALO + x
-              : 2 * HEIGHT * HALO + ((dy > 0) * HALO + y) * WIDTH + x;
+    return sizeof(real) * (dx ? ((dx > 0) * HEIGHT + y) * HALO + x
+                              : 2 * HEIGHT * HALO + ((dy > 0) * HALO + y) * WIDTH + x);
   }
 
 private:
@@ -56,7 +57,7 @@ private:
   }
 
   __device__ uint4 *mail(int field, int round) const {
-    return (uint4 *)(field ? pass.next_before : pass.next) + round % 2 * INBOX;
+    return (uint4 *)(field ? pass.next_before : pass.next) + (round & 1) * INBOX;
   }
 
   // Pack `i` of an inbox travels in the direction (dx, dy), and is number `j` of those that do.
@@ -80,7 +81,7 @@ private:
     Route route = {-1, 0, -1};
     if (i >= INBOX || (!dy && !down.is_valid(y))) return route;
     if (across.has_neighbour(dx) && down.has_neighbour(dy)) {
-      route.to = inbox_of(dx, dy) + i;
+      route.to = (inbox_of(dx, dy) + i) * sizeof(uint4);
       route.from = (short)place_in_frame(dx, dy, x, y + (dx && dy ? down.rim(dy) : 0));
     }
     if (across.has_neighbour(-dx) && down.has_neighbour(-dy))
@@ -92,10 +93,10 @@ private:
     uint4 packs[EACH];
 #pragma unroll
     for (int i = 0; i < EACH; i++)
-      packs[i] = *(const uint4 *)((const real *)&rims + routes[i].from);
+      packs[i] = *(const uint4 *)((const char *)&rims + routes[i].from);
 #pragma unroll
     for (int i = 0; i < EACH; i++)
-      send_pack(to + routes[i].to, packs[i], routes[i].to >= 0);
+      send_pack((uint4 *)((char *)to + (unsigned)routes[i].to), packs[i], routes[i].to >= 0);
   }
 
   __device__ void receive(Frame &halos, const uint4 *inbox) const {
@@ -119,7 +120,7 @@ private:
     }
 #pragma unroll
     for (int i = 0; i < EACH; i++)
-      if (routes[i].into >= 0) *(uint4 *)((real *)&halos + routes[i].into) = packs[i];
+      if (routes[i].into >= 0) *(uint4 *)((char *)&halos + routes[i].into) = packs[i];
   }
 
   __device__ void empty_by_stores(uint4 *first, int packs) const {
@@ -131,21 +132,22 @@ private:
   // A bulk copy can be waited for without a fence, which would cost 8% of the speed.
   __device__ void start_emptying(uint4 *inbox) const {
 #if __CUDA_ARCH__ >= 900
-    if (thread % WARP_LANES == 0)
+#pragma unroll
+    for (int first = 0; thread == EMPTIER && first < INBOX; first += BLANK)
       asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;"
-                   "cp.async.bulk.commit_group;"
                    :
-                   : "l"(inbox + thread / WARP_LANES * SHARE),
-                     "r"((unsigned)__cvta_generic_to_shared(shared.blank)), "n"(sizeof shared.blank)
+                   : "l"(inbox + first), "r"((unsigned)__cvta_generic_to_shared(shared.blank)),
+                     "n"(sizeof shared.blank)
                    : "memory");
+    if (thread == EMPTIER) asm volatile("cp.async.bulk.commit_group;");
 #else
     empty_by_stores(inbox, INBOX);
 #endif
   }
 
-  static __device__ void finish_emptying() {
+  __device__ void finish_emptying() const {
 #if __CUDA_ARCH__ >= 900
-    asm volatile("cp.async.bulk.wait_group 0;" ::: "memory");
+    if (thread == EMPTIER) asm volatile("cp.async.bulk.wait_group 0;" ::: "memory");
 #else
     __threadfence();
 #endif
@@ -166,14 +168,13 @@ protected:
     for (int i = 0; HOLDS_ROUTES && i < EACH; i++)
       routes[i] = shared.routes[i][thread];
 #if __CUDA_ARCH__ >= 900
-    for (int i = thread; i < SHARE; i += THREADS)
+    for (int i = thread; i < BLANK; i += THREADS)
       shared.blank[i] = {EMPTY, EMPTY, EMPTY, EMPTY};
     asm volatile("fence.proxy.async;" ::: "memory");
 #endif
   }
 
-  // `reuses` if this round's inbox will be needed again.
-  __device__ void swap_frames(const Frame *rims, Frame *halos, int round, bool reuses) {
+  __device__ void swap_frames(const Frame *rims, Frame *halos, int round) {
 #pragma unroll
     for (int i = 0; !HOLDS_ROUTES && i < EACH; i++)
       routes[i] = shared.routes[i][thread];
@@ -186,8 +187,11 @@ protected:
     for (int field = 0; field < FIELDS; field++)
       receive(halos[field], mail(field, round) + inbox_of(0, 0));
     __syncthreads(); // So are the halos.
+  }
+
+  __device__ void empty_inboxes(int round) const {
 #pragma unroll
     for (int field = 0; field < FIELDS; field++)
-      if (reuses) start_emptying(mail(field, round) + inbox_of(0, 0));
+      start_emptying(mail(field, round) + inbox_of(0, 0));
   }
 };

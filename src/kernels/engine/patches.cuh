@@ -11,11 +11,13 @@
 
 #include "kernels/engine/stencil.cuh"
 
-template <class Scheme, int LANE_CELLS, int BAND_LANES, int BAND_ROWS, int BAND_COUNT>
+template <class Scheme, int LANE_CELLS, int BAND_LANES, int BAND_ROWS, int BAND_COUNT,
+          int LOOP_STEPS>
 struct Patches {
   using Rule = Scheme;
   static constexpr int CELLS = LANE_CELLS, LANES = BAND_LANES, ROWS = BAND_ROWS, BANDS = BAND_COUNT;
   static constexpr int THREADS = LANES * BANDS, WIDTH = CELLS * LANES, HEIGHT = ROWS * BANDS;
+  static constexpr int UNROLLED = LOOP_STEPS;
 
   // Every band's first and last row, twice, so that one barrier a step is enough.
   struct Borders {
@@ -145,7 +147,7 @@ public:
     load_patch();
     Row inside = columns_inside<CELLS>(left, pass.size.width);
     offer_borders(0);
-#pragma unroll 2
+#pragma unroll Shape::UNROLLED
     for (int step = 0; step < pass.steps; step++)
       take_step(step % 2, inside);
     store_tile();

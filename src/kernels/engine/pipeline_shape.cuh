@@ -28,6 +28,7 @@ template <class Scheme, Supply HOW, int LANE_CELLS, int WARP_STEPS, int BATCH_RO
 struct Pipeline {
   using Rule = Scheme;
   static constexpr bool UNIFORM = HOW == Supply::uniform, HANDED = HOW == Supply::handed;
+  static constexpr bool PACKED = false;
   static constexpr int CELLS = LANE_CELLS, STEPS = WARP_STEPS;
   static constexpr int BATCH = BATCH_ROWS, AHEAD = BATCHES_AHEAD;
   static constexpr Order ORDER = WORK_ORDER;
@@ -54,4 +55,10 @@ struct Pipeline {
   static_assert(sizeof(Cells<CELLS>) / alignof(Cells<CELLS>) % 2 == 1 && DEPTH <= WARP_LANES);
   static_assert(SLOT_ROWS <= WARPS && TURN % BATCH == 0 && (BATCH == STEPS || !RING_ROWS));
   static_assert(FETCH_AT < BATCH * STEPS && STORE_AT < BATCH * STEPS);
+};
+
+// The same, but it moves whole packs to and from memory. The field's rows must be whole packs.
+template <class Shape> struct Packed : Shape {
+  static constexpr bool PACKED = true;
+  static_assert(!Shape::HANDED && Shape::DEPTH % PACK == 0);
 };

@@ -1,5 +1,5 @@
 // Temporal blocking for a field that fits on the chip. Each multiprocessor keeps one patch in its
-// registers, as in patches.cuh, but for a thousand steps.
+// registers, as in patches.cuh, but for thousands of steps.
 //
 //    ----------------.--------.--------.
 //      this block    |  rim   |  halo  |
@@ -39,7 +39,7 @@ template <class Shape> class ResidentPatch : Mail<Shape> {
   static constexpr bool KEEPS = Shape::KEEPS_COEFFICIENTS, MIRRORS = Rule::EDGE == Edge::mirror;
   static constexpr int HALOS = 0, RIMS = Shape::TABLES - 1; // Their tables.
 
-  // A thread's part of a frame: the place of its first cell, and a bit for each of its columns
+  // A thread's part of a frame: the byte of its first cell, and a bit for each of its columns
   // that is in a side, or each of its rows that is in an end.
   struct Part {
     int side, end;
@@ -96,35 +96,55 @@ template <class Shape> class ResidentPatch : Mail<Shape> {
     return MIRRORS ? inside : 0;
   }
 
-  __device__ void take_step(int table) {
+  // A patch has at most one edge along each axis. X and Y say on which side, or are 0 for either.
+  template <int X, int Y> __device__ void take_step(int table) {
     auto &now = state[0];
     const auto &borders = shared.tables[table].borders;
     bool at_top = band == 0, at_bottom = band == Shape::BANDS - 1;
+    bool at_west = X <= 0 && lane == 0, at_east = X >= 0 && lane == LANES - 1;
     Row west_north = west_of(now[0]), last, inside;
-    if (lane == 0) west_north.at[0] = beyond(now[0].at[1]);
+    if (at_west) west_north.at[0] = beyond(now[0].at[1]);
     __syncthreads(); // Every band has offered its borders.
     Row north = borders[1][at_top ? thread : thread - LANES];
 #pragma unroll
     for (int x = 0; x < CELLS; x++) {
-      west_north.at[x] += at_top ? beyond(now[1].at[x]) : north.at[x];
+      west_north.at[x] += Y <= 0 && at_top ? beyond(now[1].at[x]) : north.at[x];
       inside.at[x] = 1;
     }
 #pragma unroll
     for (int r = 0; r < ROWS; r++) {
-      if (r == (KEEPS ? 0 : ROWS - 2)) last = borders[0][at_bottom ? thread : thread + LANES];
+      if (r == ROWS - 2) last = borders[0][at_bottom ? thread : thread + LANES];
 #pragma unroll
       for (int x = 0; x < CELLS; x++)
-        if (r == ROWS - 2 && at_bottom) last.at[x] = beyond(now[r].at[x]);
+        if (Y >= 0 && r == ROWS - 2 && at_bottom) last.at[x] = beyond(now[r].at[x]);
       const Row row = now[r], south = r + 1 < ROWS ? now[r + 1] : last;
       Row factor = KEEPS ? coefficient[r] : row_in_shared(r);
       real east = east_of(row);
-      if (lane == LANES - 1) east = beyond(row.at[CELLS - 2]);
+      if (at_east) east = beyond(row.at[CELLS - 2]);
       now[r] = step_row<Rule>(row, east, south, west_north, factor, state[FIELDS - 1][r], inside);
       if (FIELDS == 2) state[FIELDS - 1][r] = row;
-      if (MIRRORS) add_if(lane == 0, west_north.at[0], south.at[1], row.at[0]);
-      if (!MIRRORS && lane == 0) west_north.at[0] = row.at[0];
+      if (MIRRORS && X <= 0) add_if(at_west, west_north.at[0], south.at[1], row.at[0]);
+      if (!MIRRORS && at_west) west_north.at[0] = row.at[0];
     }
     offer_borders(1 - table);
+  }
+
+  template <int X, int Y> __device__ void take_steps(int steps) {
+    constexpr int UNROLLED = ROWS * CELLS > 100 ? 1 : 2; // Two steps of the largest would spill.
+#pragma unroll UNROLLED
+    for (int step = 0; step < steps; step++)
+      take_step<X, Y>(1 - step % 2);
+  }
+
+  // A narrow lane has so little work that it pays to leave out the edges that its patch lacks.
+  __device__ void take_round(int steps) {
+    offer_borders(1);
+    if constexpr (CELLS > PACK)
+      take_steps<0, 0>(steps);
+    else if (across.block == 0)
+      down.block == 0 ? take_steps<-1, -1>(steps) : take_steps<-1, 1>(steps);
+    else
+      down.block == 0 ? take_steps<1, -1>(steps) : take_steps<1, 1>(steps);
   }
 
   // A bit for each of `count` cells from `first` on that lies within a halo's width of 0.
@@ -146,7 +166,8 @@ template <class Shape> class ResidentPatch : Mail<Shape> {
   __device__ void for_pieces(int table, Part part, Copy copy) {
 #pragma unroll
     for (int field = 0; field < FIELDS; field++) {
-      real *first = (real *)&shared.tables[table].frames[field] + (SIDE ? part.side : part.end);
+      real *first =
+          (real *)((char *)&shared.tables[table].frames[field] + (SIDE ? part.side : part.end));
 #pragma unroll
       for (int x = 0; x < CELLS; x += sizeof(Piece) / sizeof(real))
 #pragma unroll
@@ -163,14 +184,15 @@ template <class Shape> class ResidentPatch : Mail<Shape> {
     rim.rows += round >> 30;
     halo.rows += round >> 30;
     if (Shape::TABLES == 2) __syncthreads(); // The last step's borders lie where the rims go.
-    if (rim.side % PACK == 0)
+    if (rim.side % sizeof(Pack) == 0)
       for_pieces<Pack, true>(RIMS, rim, give);
     else
       for_pieces<real, true>(RIMS, rim, give);
     if (rim.rows) for_pieces<Pack, false>(RIMS, rim, give);
-    Base::swap_frames(shared.tables[RIMS].frames, shared.tables[HALOS].frames, round, reuses);
+    Base::swap_frames(shared.tables[RIMS].frames, shared.tables[HALOS].frames, round);
     if (halo.rows) for_pieces<Pack, false>(HALOS, halo, take);
     for_pieces<Pack, true>(HALOS, halo, take);
+    if (reuses) Base::empty_inboxes(round);
   }
 
   // The results may not be stored over mail that is still unread, nor mail sent to a full inbox.
@@ -201,14 +223,10 @@ public:
   __device__ explicit ResidentPatch(const Pass &arguments) : Base(arguments) {}
 
   __device__ void run() {
-    constexpr int UNROLLED = ROWS * CELLS > 100 ? 1 : 2; // Two steps of the largest would spill.
     load_patch();
     Part rim = part_of(true), halo = part_of(false);
     for (int round = 0, left = pass.steps;; round++, left -= HALO) {
-      offer_borders(1);
-#pragma unroll UNROLLED
-      for (int step = 0; step < min(left, HALO); step++)
-        take_step(1 - step % 2);
+      take_round(min(left, HALO));
       if (left <= HALO) break;
       renew_halo(rim, halo, round, left > 3 * HALO);
     }

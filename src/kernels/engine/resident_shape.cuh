@@ -22,7 +22,7 @@ struct Resident {
     alignas(Pack) real sides[2][HEIGHT][HALO], ends[2][HALO][WIDTH];
   };
 
-  // Of the pack with some number in an inbox. Each is negative if there is no such place.
+  // Of the pack with some number in an inbox, in bytes. Each is negative if there is no such place.
   struct alignas(8) Route {
     int to;           // In the mail of the neighbour that this block sends it to.
     short from, into; // In this block's frames, as it leaves and as it arrives.
@@ -36,14 +36,15 @@ struct Resident {
 
   // A third table saves a barrier a round, where there is room.
   static constexpr int TABLES = KEEPS_COEFFICIENTS ? 3 : 2;
+  static constexpr int BLANKS = KEEPS_COEFFICIENTS ? 1 : 4;
   struct Shared {
     Table tables[TABLES];
     alignas(Pack) real patch[HEIGHT][WIDTH]; // On its way from or to memory.
     Route routes[PACKS_EACH][THREADS];
-    uint4 blank[INBOX / (THREADS / WARP_LANES)]; // A warp's share of an empty inbox.
+    uint4 blank[INBOX / BLANKS]; // A part of an empty inbox.
   };
 
-  static_assert(sizeof(real) == 4 && CELLS / PACK % 2 == 1 && INBOX % (THREADS / WARP_LANES) == 0);
+  static_assert(sizeof(real) == 4 && CELLS / PACK % 2 == 1 && INBOX % BLANKS == 0);
 };
 
 // A block's patch along x or y. The patches lie a tile apart, but the last one ends with the field.

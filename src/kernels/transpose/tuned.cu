@@ -29,12 +29,14 @@ __device__ void move_tile(real *b, const real *a, int w, int h) {
   int i = threadIdx.x * N % SIDE;
   int j = threadIdx.y * N + threadIdx.x * N / SIDE;
   int left = blockIdx.y * SIDE, top = blockIdx.x * SIDE - SKEW;
-  Run<N> loaded[EACH] = {};
+  // Beyond an edge it loads the nearest cell, which is never stored.
+  const char *column = (const char *)&a[min(left + i, w - N)];
+  unsigned pitch = w * sizeof(real);
+  Run<N> loaded[EACH];
 #pragma unroll
   for (int n = 0; n < EACH; n++) {
-    int y = top + j + n * APART;
-    if (left + i < w && y >= 0 && y < h)
-      loaded[n] = *(const Run<N> *)&a[at(left + i, y, w)];
+    unsigned y = min(max(top + j + n * APART, 0), h - 1);
+    loaded[n] = *(const Run<N> *)(column + (size_t)y * pitch);
   }
 #pragma unroll
   for (int n = 0; n < EACH; n++)
