@@ -25,7 +25,7 @@ int64_t sampler_steps_within(const Sampler *sampler, const Sim *sim, double seco
   const Plan *plan = sim_plan(sim);
   int64_t steps = (int64_t)clamp(seconds / sampler->pace, 1, 1 << 22);
   // Ending on a round number keeps the last stretch, which is the one timed, long and whole.
-  int64_t round = steps >= plan->steps_per_pass ? plan->steps_per_pass : plan->min_steps;
+  int64_t round = steps >= short_pass(plan) ? short_pass(plan) : plan->min_steps;
   while (round < SOURCE_MOVE_STEPS && 8 * round <= steps)
     round *= 2;
   int64_t now = sim_step(sim);
@@ -48,8 +48,8 @@ bool sampler_advance(Sampler *sampler, Sim *sim, int64_t steps, Error *error) {
                    stretch * sampler->pace >= MIN_STRETCH_SECONDS;
   }
   // Nor is a part of a pass a fair sample, as its loading is shared among fewer steps.
-  if (!settings->demo->playback)
-    long_enough &= steps % sim_plan(sim)->steps_per_pass == 0 || !sim_on_gpu(sim);
+  if (!settings->demo->playback && sim_on_gpu(sim))
+    long_enough &= steps % short_pass(sim_plan(sim)) == 0 && steps >= sim_plan(sim)->steps_per_pass;
   sampler->pending = SAMPLER_UNEVEN;
   if (whole) sampler->pending = long_enough ? SAMPLER_SAMPLING : SAMPLER_PACING;
   return sim_advance(sim, steps, error);

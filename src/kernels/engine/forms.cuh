@@ -51,8 +51,8 @@ template <class Rule, int FIELDS = Rule::FIELDS> struct Shapes {
   using Uniform  = Pipeline<Rule, Supply::uniform, 14, 3, 4, 2, Order::free,    4,  1>;
   using Weighted = Pipeline<Rule, Supply::uniform, 15, 3, 4, 2, Order::by_rows, 0,  1>;
   using Lean     = Pipeline<Rule, Supply::uniform, 15, 3, 4, 1, Order::by_rows, 2,  4>;
-  using PackedUniform  = Packed<Uniform>;
-  using PackedWeighted = Packed<Weighted>;
+  using PackedUniform  = Packed<Pipeline<Rule, Supply::uniform, 14, 3, 4, 2, Order::free,    4, 2>>;
+  using PackedWeighted = Packed<Pipeline<Rule, Supply::uniform, 15, 3, 4, 2, Order::by_rows, 2, 3>>;
   using Small    = Patches<Rule, 3, 16,  6,  8, Rule::EDGE == Edge::zero ? 1 : 2>;
   using Large    = Patches<Rule, 3, 32, 12,  8, Rule::EDGE == Edge::zero ? 1 : 2>;
 };
