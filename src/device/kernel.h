@@ -15,19 +15,19 @@ typedef struct DeviceProps {
   size_t cache_bytes; // The last level.
   size_t memory_bytes;
   // The CPU reports the limits that every CUDA card has, so it accepts the same block shapes.
+  size_t max_shared_per_block;
   int max_threads_per_block;
   Extent max_grid;
-  size_t max_shared_per_block;
 
   // The rest is 0 on the CPU.
-  size_t shared_per_processor, reserved_shared_per_block;
   int threads_per_processor, blocks_per_processor, registers_per_processor;
+  size_t shared_per_processor, reserved_shared_per_block;
   double clock_hertz;
+  int architecture;                    // 90 for sm_90.
+  int driver_version, toolkit_version; // 13000 for CUDA 13.0.
   bool watchdog; // It drives a display, which kills a kernel that runs for seconds.
   // A cooperative launch gets every multiprocessor, so its blocks may wait for each other.
   bool starts_blocks_together;
-  int architecture;                    // 90 for sm_90.
-  int driver_version, toolkit_version; // 13000 for CUDA 13.0.
 } DeviceProps;
 
 // One call of a kernel. Buffers are dense and row-major, in the order of the demo's descriptor.

@@ -85,8 +85,8 @@ template <class Rule> Plan blocking_plan(const Launch *job) {
   Launch whole = *job;
   whole.size = job->problem->size;
   if (extent_equal(job->size, whole.size)) return cheapest_plan<Rule>(job, true);
-  if (Rule::EDGE != Edge::mirror || !cheapest_plan<Rule>(&whole, true).swapped_halo)
-    return cheapest_plan<Rule>(job, false);
+  bool stays = cheapest_plan<Rule>(&whole, true).swapped_halo;
+  if (!stays || Rule::EDGE != Edge::mirror) return cheapest_plan<Rule>(job, stays);
   Chooser chooser(job);
   try_all_resident<Rule>(chooser, job->device);
   chooser.try_patches<typename Shapes<Rule>::Small>(FUNCTION(small_patches<Rule>), 1);

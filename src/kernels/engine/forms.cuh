@@ -8,6 +8,9 @@
 //   Weighted   for five weights
 //   Lean       the same for doubles, within an A100's 163 KiB
 //   Packed     the few that gain from whole packs
+//
+// Each resident form is the least that holds a square field of some size on 132 multiprocessors:
+// 1024², 1248², 1424² and 2128².
 #pragma once
 
 #include "kernels/engine/patches.cuh"

@@ -57,7 +57,7 @@ private:
   }
 
   __device__ uint4 *mail(int field, int round) const {
-    return (uint4 *)(field ? pass.next_before : pass.next) + (round & 1) * INBOX;
+    return (uint4 *)(field ? pass.next_before : pass.next) + (round & 1 ? INBOX : 0);
   }
 
   // Pack `i` of an inbox travels in the direction (dx, dy), and is number `j` of those that do.
@@ -109,7 +109,7 @@ private:
     while (waits) {
 #pragma unroll
       for (int i = 0; i < EACH; i++)
-        look_for_pack(packs[i], inbox + i * THREADS + thread, missing[i]);
+        look_for_pack(packs[i], inbox + (i * THREADS + thread), missing[i]);
       waits = false;
 #pragma unroll
       for (int i = 0; i < EACH; i++) {

@@ -161,15 +161,16 @@ template <class Shape> class ResidentPatch : Mail<Shape> {
             down.has_neighbour(dy) ? within_halo(y, ROWS) : 0};
   }
 
-  // Calls copy(in the frame, in the registers) for each Piece of a side or of an end.
-  template <class Piece, bool SIDE, class Copy>
+  // Calls copy(in the frame, in the registers) for COUNT cells at a time of a side or an end.
+  template <int COUNT, bool SIDE, class Copy>
   __device__ void for_pieces(int table, Part part, Copy copy) {
+    using Piece = Cells<COUNT>;
 #pragma unroll
     for (int field = 0; field < FIELDS; field++) {
       real *first =
           (real *)((char *)&shared.tables[table].frames[field] + (SIDE ? part.side : part.end));
 #pragma unroll
-      for (int x = 0; x < CELLS; x += sizeof(Piece) / sizeof(real))
+      for (int x = 0; x < CELLS; x += COUNT)
 #pragma unroll
         for (int r = 0; r < ROWS; r++)
           if (SIDE ? part.columns & 1U << x : part.rows & 1U << r)
@@ -185,13 +186,13 @@ template <class Shape> class ResidentPatch : Mail<Shape> {
     halo.rows += round >> 30;
     if (Shape::TABLES == 2) __syncthreads(); // The last step's borders lie where the rims go.
     if (rim.side % sizeof(Pack) == 0)
-      for_pieces<Pack, true>(RIMS, rim, give);
+      for_pieces<PACK, true>(RIMS, rim, give);
     else
-      for_pieces<real, true>(RIMS, rim, give);
-    if (rim.rows) for_pieces<Pack, false>(RIMS, rim, give);
+      for_pieces<1, true>(RIMS, rim, give);
+    if (rim.rows) for_pieces<PACK, false>(RIMS, rim, give);
     Base::swap_frames(shared.tables[RIMS].frames, shared.tables[HALOS].frames, round);
-    if (halo.rows) for_pieces<Pack, false>(HALOS, halo, take);
-    for_pieces<Pack, true>(HALOS, halo, take);
+    if (halo.rows) for_pieces<PACK, false>(HALOS, halo, take);
+    for_pieces<PACK, true>(HALOS, halo, take);
     if (reuses) Base::empty_inboxes(round);
   }
 
