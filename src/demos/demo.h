@@ -12,7 +12,7 @@ enum {
   MAX_VARIANTS = 8,
   MAX_STAMPS = 12,
   // Sources move after this many steps, unless their scene says otherwise. It is a multiple of
-  // every kernel's steps per pass.
+  // every kernel's steps per pass in such a scene.
   SOURCE_MOVE_STEPS = 256,
 };
 

@@ -256,7 +256,8 @@ Launch launch_of(const Settings *settings, int64_t step) {
                   .arguments = user_build(settings),
                   .problem = &settings->problem,
                   .step = step,
-                  .steps = 1};
+                  .steps = 1,
+                  .source_steps = settings->scene->sources ? source_steps(settings) : 0};
 }
 
 Settings settings_shrunk(const Settings *settings, int divisor) {

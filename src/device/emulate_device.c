@@ -82,7 +82,8 @@ static void close_device(Device *device) {
   free(own);
 }
 
-// Plans are made as for an H100. With no driver's version, no launch asks to start early.
+// Plans are made as for an H100, but without blocks that wait for each other, which would all run
+// on one core. With no driver's version, no launch asks to start early.
 static DeviceProps emulated_card(const DeviceProps *cpu) {
   DeviceProps props = *cpu;
   props.kind = DEVICE_EMULATE;

@@ -45,6 +45,7 @@ typedef struct Launch {
   int64_t step;      // The number of the last step of the pass.
   int steps;         // From 1 to Plan.steps_per_pass.
   int wanted_steps;  // A kernel with a choice plans at least this many a pass, if it can.
+  int source_steps;  // If not 0, no pass is longer, because the scene's sources then move.
   bool follows_pass; // What was queued last is a pass of the same kernel.
   bool alone;        // Only some blocks will run, to be watched. So none may wait for another.
 
@@ -80,7 +81,7 @@ typedef struct Plan {
 
 // A pass that does all that a whole one does, but not hundreds of times over.
 static inline int short_pass(const Plan *plan) {
-  return plan->swapped_halo ? 4 * plan->swapped_halo : plan->steps_per_pass;
+  return min_int(plan->swapped_halo ? 4 * plan->swapped_halo : INT32_MAX, plan->steps_per_pass);
 }
 
 // Cell `i` of a side, counted from where the tiles begin. `inset` is a plan's swapped halo.

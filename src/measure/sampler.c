@@ -43,9 +43,8 @@ bool sampler_advance(Sampler *sampler, Sim *sim, int64_t steps, Error *error) {
   // Moving sources cut the timed stretch short; if it is too short, it samples in place instead.
   if (sim_sources_move(sim)) {
     int stretch = source_steps(settings);
-    whole &= stretch % short_pass(sim_plan(sim)) == 0;
-    long_enough &= stretch % sim_plan(sim)->steps_per_pass == 0 &&
-                   stretch * sampler->pace >= MIN_STRETCH_SECONDS;
+    whole &= stretch % sim_plan(sim)->steps_per_pass == 0;
+    long_enough &= stretch * sampler->pace >= MIN_STRETCH_SECONDS;
   }
   // Nor is a part of a pass a fair sample, as its loading is shared among fewer steps.
   if (!settings->demo->playback && sim_on_gpu(sim))

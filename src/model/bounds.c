@@ -27,14 +27,17 @@ Demand demand_of(const Model *model) {
   Work work = work_of(&model->settings, typical_step(&model->settings));
   double blocks = (double)(costs->known ? costs->blocks : model->blocks);
   double each = blocks / model->machine.props.processors;
+  double bytes = work.cells * work.bytes * max_int(model->plan.trips, 1) *
+                 model->plan.steps_per_pass / steps_per_trip(model);
+  if (model->plan.swapped_halo)
+    bytes = fmax(bytes, costs->counts.loaded_bytes + costs->counts.stored_bytes);
   return (Demand){.launches = max_int(costs->launches, 1),
                   .block_starts = blocks,
                   .blocks = blocks,
                   .warps = blocks * model->warps_per_block,
                   .resident_blocks = max_int(model->occupancy.blocks, 1),
                   .busy = each / ceil(each),
-                  .bytes = work.cells * work.bytes * max_int(model->plan.trips, 1) *
-                           model->plan.steps_per_pass / steps_per_trip(model),
+                  .bytes = bytes,
                   .in_cache = fits_in_cache(&model->settings, &model->machine.props),
                   .l1_cycles = tally->l1_cycles,
                   .wavefronts = costs->counts.shared_wavefronts,

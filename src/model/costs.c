@@ -120,16 +120,17 @@ static bool count_rounds(Counter *counter, Probe *probe, const Settings *setting
                          const DeviceProps *card, const Plan *plan, Error *error) {
   enum { FEWER = 2 }; // A pass's last two swaps differ from the others.
   double blocks = (double)extent_area(plan->grid);
-  double far = (double)plan->steps_per_pass / plan->swapped_halo - 1 - FEWER;
+  int swaps = ceil_div(plan->steps_per_pass, plan->swapped_halo) - 1;
+  double far = max_int(swaps - FEWER, 0);
   counter->only_block =
       &(EmuDim){(uint32_t)plan->grid.width / 2, (uint32_t)plan->grid.height / 2, 0};
-  counter->swaps = FEWER;
+  counter->swaps = min_int(swaps, FEWER);
   bool ok = add_pass(counter, probe, settings, card, 1, blocks * (1 - far), error);
   counter->swaps++;
-  ok = ok && add_pass(counter, probe, settings, card, 1, blocks * far, error);
+  ok = ok && (far == 0 || add_pass(counter, probe, settings, card, 1, blocks * far, error));
   counter->only_block = NULL;
   counter->costs.blocks = (int64_t)blocks;
-  counter->costs.extrapolated = true;
+  counter->costs.extrapolated = far > 0;
   return ok;
 }
 

@@ -39,8 +39,10 @@ static void place_on_roofline(const Model *model, double seconds, Roofline *roof
   roof->effective = steps_per_trip(model) > 1;
   roof->intensity = work.operations * steps_per_trip(model) / work.bytes;
   // Where every value is used many times over, the kernels differ in how often they ask for it.
-  double asked = (counts->loaded_bytes + counts->stored_bytes) / work.cells;
-  roof->requested = settings->demo->rated_by_operations && asked > work.bytes;
+  // Resident blocks move far more in halos than the field's own bytes.
+  double asked = (counts->loaded_bytes + counts->stored_bytes) / work.cells / steps_per_trip(model);
+  roof->requested = (settings->demo->rated_by_operations || model->plan.swapped_halo) &&
+                    asked > work.bytes / steps_per_trip(model);
   if (roof->requested) roof->intensity = work.operations / asked;
   roof->achieved = seconds > 0 ? work.cells * work.operations / seconds : 0;
   roof->memory_roof =

@@ -132,7 +132,7 @@ bool probe_run(Probe *probe, const Settings *settings, const DeviceProps *card, 
   Launch launch = launch_for(settings, card);
   Plan plan = plan_for(settings, card);
   launch.alone = true;
-  if (plan.swapped_halo) launch.steps = (swaps + 1) * plan.swapped_halo;
+  if (plan.swapped_halo) launch.steps = min_int((swaps + 1) * plan.swapped_halo, launch.steps);
   if (plan.scratch_bytes &&
       !(launch.scratch = device->ops->allocate(device, plan.scratch_bytes, error)))
     return false;

@@ -22,8 +22,9 @@ const Kernel *kernel_of(const Settings *settings);
 Launch launch_for(const Settings *settings, const DeviceProps *card);
 Plan plan_for(const Settings *settings, const DeviceProps *card);
 
-// One pass, planned for the card. If its blocks swap halos, it has that many `swaps`. A user's
-// printf prints nothing. A block has a limit on its instructions, even if the options set none.
+// One pass, planned for the card. If its blocks swap halos, it has at most so many `swaps`. A
+// user's printf prints nothing. A block has a limit on its instructions, even if the options set
+// none.
 bool probe_run(Probe *probe, const Settings *settings, const DeviceProps *card, int swaps,
                EmulateOptions options, Error *error);
 void probe_release(Probe *probe);

@@ -7,8 +7,9 @@
 
 static const char *const demos[] = {"heat", "jacobi", "wave"};
 
+// In a scene whose sources do not cut a pass very short.
 static Settings tuned(const char *demo, Extent size) {
-  return settings_for(demo, NULL, "tuned", PRECISION_F32, size);
+  return settings_for(demo, strcmp(demo, "wave") ? NULL : "pulse", "tuned", PRECISION_F32, size);
 }
 
 static DeviceProps props_of(const char *name) {
@@ -35,6 +36,15 @@ static void a_shared_smaller_or_displaying_card_falls_back(void **state) {
     for (int other = 0; other < COUNT_OF(others); other++)
       assert_false(is_resident_on(others[other], &settings));
   }
+}
+
+static void a_pass_ends_where_the_sources_move(void **state) {
+  DeviceProps card = props_of("sm_90");
+  Extent size = {1024, 1024};
+  Settings plate = settings_for("heat", "plate", "tuned", PRECISION_F32, size);
+  Settings slits = settings_for("wave", "slits", "tuned", PRECISION_F32, size);
+  assert_int_equal(plan_for(&plate, &card).steps_per_pass, source_steps(&plate));
+  assert_false(is_resident_on(card, &slits)); // Its passes are too short to pay for settling in.
 }
 
 static void no_plan_has_more_blocks_than_multiprocessors(void **state) {
@@ -135,6 +145,34 @@ static void so_does_any_size_on_the_whole_card(void **state) {
   }
 }
 
+// As a rank's band of a field does.
+static void a_field_may_start_between_two_packs(void **state) {
+  Device *device = *state;
+  DeviceProps real_facts = device->props;
+  Error error;
+  Settings settings = tuned("jacobi", nine_patches->size);
+  Sim *sim = start_on_nine_processors(device, &settings);
+  size_t bytes = buffer_bytes(&settings, 0), cells = extent_area(settings.problem.size);
+  float *next = device->ops->allocate(device, bytes + sizeof *next, &error), *got = malloc(bytes);
+  MUST(next && got && sim_randomise(sim, 7, &error));
+  Launch launch = launch_of(&settings, 0);
+  launch.in[0] = sim_buffer(sim, 0);
+  launch.in[1] = sim_buffer(sim, 1);
+  launch.out[0] = next + 1;
+  launch.steps = 10;
+  MUST(device_launch(device, kernel_of(&settings), launch, &error) &&
+       device->ops->download(device, got, next + 1, bytes, &error));
+  advance(sim, launch.steps);
+  double *expected = read_buffer(sim, 0);
+  for (size_t i = 0; i < cells; i++)
+    assert_true(got[i] == expected[i]);
+  free(expected);
+  free(got);
+  device->ops->release(device, next);
+  sim_destroy(sim);
+  device->props = real_facts;
+}
+
 // A user's file may hold the very bits that mark an empty inbox.
 static void a_field_of_nan_is_not_waited_for(void **state) {
   Device *device = *state;
@@ -178,6 +216,8 @@ static void two_streams_take_turns(void **state) {
 int main(int argc, char **argv) {
   struct CMUnitTest tests[] = {
       cmocka_unit_test(a_shared_smaller_or_displaying_card_falls_back),
+      cmocka_unit_test(a_pass_ends_where_the_sources_move),
+      cmocka_unit_test(a_field_may_start_between_two_packs),
       cmocka_unit_test(no_plan_has_more_blocks_than_multiprocessors),
       cmocka_unit_test(quick_pass_over_every_form),
       cmocka_unit_test(any_number_of_steps_gives_the_naive_kernels_bits),

@@ -143,6 +143,15 @@ static void fields_that_fit_the_chip_are_bit_for_bit(void **state) {
     check_run(rig, settings_for(demo->name, NULL, "tuned", PRECISION_F32, (Extent){1021, 1003}));
     check_run(rig, settings_for("heat", "course", "tuned", PRECISION_F32, (Extent){3001, 407}));
   }
+  // The interior of such a strip starts between two packs.
+  Error error;
+  Settings odd = settings_for("jacobi", NULL, "tuned", PRECISION_F32, (Extent){1401, 1401});
+  team_narrow(rig->team, 2);
+  Pair pair = start_pair(rig, &odd);
+  MUST(split_set_exchange(sim_split(pair.split), (Exchange){10, false}, &error));
+  advance_pair(pair, 45);
+  assert_same(pair);
+  end_pair(pair);
 }
 
 static void the_exchange_and_the_kernel_change_on_the_way(void **state) {

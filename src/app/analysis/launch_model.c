@@ -26,8 +26,12 @@ static void rebuild(LaunchModel *launch, const Sim *sim, const Ceilings *ceiling
   launch->device = sim_device(sim);
   if (quote->recording) {
     const Machine *card = &quote->recording->machine;
-    launch->known = model_build(&launch->settings, card, NULL, &launch->model, &launch->problem) &&
-                    model_build(&quote->timed, card, NULL, &launch->timed_model, &launch->problem);
+    Machine shown = *card; // The emulator's plan is the one whose blocks are drawn.
+    if (sim_runs_variant(sim))
+      shown.props.starts_blocks_together = sim_device(sim)->props.starts_blocks_together;
+    launch->known =
+        model_build(&launch->settings, &shown, NULL, &launch->model, &launch->problem) &&
+        model_build(&quote->timed, card, NULL, &launch->timed_model, &launch->problem);
     return;
   }
   Machine card = {sim_device(sim)->props, *ceilings, ORIGIN_MEASURED};

@@ -24,6 +24,9 @@ static void print_launch(const Model *model) {
         format_extent(plan->block).text,
         model->settings.variant->fixed_block ? ", chosen by the kernel" : "");
   if (plan->steps_per_pass > 1) row("steps per pass", "%d", plan->steps_per_pass);
+  if (plan->swapped_halo)
+    row("halos", "swapped through L2 every %d steps; the model leaves out the waiting",
+        plan->swapped_halo);
   row("warps", "%d per block, with %d idle lanes", model->warps_per_block,
       model->idle_lanes_per_block);
   if (plan->thread_per_cell)
@@ -40,7 +43,9 @@ static void print_launch(const Model *model) {
         model->machine.props.processors);
 }
 
-static void print_costs(const Costs *costs, const Demo *demo) {
+static void print_costs(const Model *model) {
+  const Costs *costs = &model->costs;
+  const Demo *demo = model->settings.demo;
   if (!costs->known) return; // The sentence has said why.
   Ratios ratios = ratios_of(&costs->counts);
   bool from_scene = false;
@@ -58,6 +63,8 @@ static void print_costs(const Costs *costs, const Demo *demo) {
   for (int i = 0; i < 2; i++)
     row(i ? "stores" : "loads", isnan(sectors[i]) ? "none" : "%.2f sectors per request",
         sectors[i]);
+  if (model->plan.swapped_halo)
+    row("", "the halos move 16 bytes a lane, for which 16 sectors is the least");
   row("bank conflicts",
       isnan(ratios.conflict_ways) ? "no shared memory is used" : "%.2f-way (1 is none)",
       fmax(ratios.load_conflict_ways, ratios.store_conflict_ways));
@@ -146,7 +153,7 @@ void explanation_print(const Explanation *explanation) {
          explanation->diagnosis.sentence);
   printf("%s%s\n", explanation->diagnosis.remark, explanation->diagnosis.remark[0] ? "\n" : "");
   print_launch(model);
-  print_costs(&model->costs, model->settings.demo);
+  print_costs(model);
   if (explanation->has_cell) print_thread(model, &explanation->thread);
   print_times(explanation);
   explanation_print_lines(explanation);

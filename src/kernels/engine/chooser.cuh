@@ -15,7 +15,8 @@ class Chooser {
   static constexpr double PIPELINE_SLOWNESS = SINGLE ? 1.07 : 1.2;
   static constexpr double UNIFORM_SLOWNESS = 0.85, HANDED_SLOWNESS = 1.4, LAST_RESORT = 1e12;
   static constexpr double DEPTHS_TO_FILL_A_PIPELINE = 2.3;
-  static constexpr double MAIL = 5000, RESIDENT_SLOWNESS = 1.37, ZERO_EDGE_SLOWNESS = 0.85;
+  static constexpr double SETTLING = 250000, MAIL = 5000;
+  static constexpr double RESIDENT_SLOWNESS = 1.37, ZERO_EDGE_SLOWNESS = 0.85;
   static constexpr int MAX_STEPS = 32, MIN_STEPS = 4, RESIDENT_STEPS = 2048;
 
   const Launch *job;
@@ -91,16 +92,17 @@ public:
     Plan plan = plan_tiles(function, job->size, {Shape::THREADS, 1}, {across.tile, down.tile});
     plan.grid = {across.blocks, down.blocks};
     if (waves_of(plan) > 1 || !across.is_spaced_well() || !down.is_spaced_well() ||
-        extent_area(plan.grid) * 2 * Shape::INBOX * PACK > extent_area(job->size))
+        extent_area(plan.grid) * 2 * Shape::INBOX * PACK + PACK > extent_area(job->size))
       return;
     plan.shared_bytes = sizeof(typename Shape::Shared);
-    plan.steps_per_pass = RESIDENT_STEPS;
+    plan.steps_per_pass = job->source_steps ? job->source_steps : RESIDENT_STEPS;
     plan.swapped_halo = Shape::HALO;
     plan.overlap = (double)extent_area(plan.grid) * AREA / (double)extent_area(job->size);
     // A zero edge slows the other forms, but shared memory limits those that keep coefficients
     // there.
     bool gains = Shape::Rule::EDGE == Edge::zero && Shape::KEEPS_COEFFICIENTS;
-    consider(plan, (MAIL + RESIDENT_SLOWNESS * AREA) * (gains ? ZERO_EDGE_SLOWNESS : 1));
+    double step = (MAIL + RESIDENT_SLOWNESS * AREA) * (gains ? ZERO_EDGE_SLOWNESS : 1);
+    consider(plan, step + SETTLING / plan.steps_per_pass);
   }
 
   // More steps a pass mean fewer launches and loads, and more halo.

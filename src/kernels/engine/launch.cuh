@@ -24,6 +24,11 @@ inline bool launch_early(void (*kernel)(Pass), const Plan &plan, const Launch *j
 #endif
 }
 
+// A rank's band of a field may start at any cell.
+inline uint4 *first_pack(void *cells) {
+  return (uint4 *)(((uintptr_t)cells + sizeof(uint4) - 1) / sizeof(uint4) * sizeof(uint4));
+}
+
 inline void run_plan(const Plan &plan, const Launch *job, Weights weights = {}) {
   auto kernel = (void (*)(Pass))plan.function;
   Pass pass = {(real *)job->out[0],
@@ -36,7 +41,8 @@ inline void run_plan(const Plan &plan, const Launch *job, Weights weights = {}) 
                job->steps,
                plan.period,
                weights,
-               job->alone};
+               job->alone,
+               {first_pack(job->out[0]), first_pack(job->out[2])}};
   void *arguments[] = {&pass};
   if (plan.swapped_halo) // The device collects any error.
     (void)cudaLaunchCooperativeKernel(plan.function, to_dim3(plan.grid), to_dim3(plan.block),

@@ -57,7 +57,7 @@ private:
   }
 
   __device__ uint4 *mail(int field, int round) const {
-    return (uint4 *)(field ? pass.next_before : pass.next) + (round & 1 ? INBOX : 0);
+    return pass.mail[field] + (round & 1 ? INBOX : 0);
   }
 
   // Pack `i` of an inbox travels in the direction (dx, dy), and is number `j` of those that do.

@@ -26,6 +26,7 @@ struct Pass {
   int steps, period;
   Weights weights; // For a folded edge.
   bool alone;      // As in Launch.
+  uint4 *mail[2];  // For resident patches, in `next` and `next_before`.
 };
 
 template <Edge EDGE> __device__ bool has_value(int i, int n) {

@@ -7,7 +7,8 @@
 //   sweep n    n + 4       n + 8              n + 32
 //
 // A strip loses one column a side at each sweep, so strips overlap.
-// On a small field, a block keeps one tile in registers instead.
+// On a small field, a block keeps one tile in registers instead, and
+// may swap halos with its neighbours to stay there for longer.
 // The machinery is in engine/blocking.cuh.
 #include "kernels/engine/blocking.cuh"
 

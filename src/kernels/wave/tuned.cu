@@ -6,7 +6,8 @@
 //   p and the step before it
 //
 // A strip loses one column a side at each step, so strips overlap.
-// On a small field, a block keeps one tile in registers instead.
+// On a small field, a block keeps one tile in registers instead, and
+// may swap halos with its neighbours to stay there for longer.
 // The machinery is in engine/blocking.cuh.
 #include "kernels/engine/blocking.cuh"
 #include "kernels/wave/wave.h"
