@@ -251,13 +251,14 @@ int source_steps(const Settings *settings) {
 }
 
 Launch launch_of(const Settings *settings, int64_t step) {
+  bool has_sources = settings->scene && settings->scene->sources; // An exercise has no scene.
   return (Launch){.size = settings->problem.size,
                   .block = settings->block,
                   .arguments = user_build(settings),
                   .problem = &settings->problem,
                   .step = step,
                   .steps = 1,
-                  .source_steps = settings->scene->sources ? source_steps(settings) : 0};
+                  .source_steps = has_sources ? source_steps(settings) : 0};
 }
 
 Settings settings_shrunk(const Settings *settings, int divisor) {

@@ -26,7 +26,7 @@ inline bool launch_early(void (*kernel)(Pass), const Plan &plan, const Launch *j
 
 // A rank's band of a field may start at any cell.
 inline uint4 *first_pack(void *cells) {
-  return (uint4 *)(((uintptr_t)cells + sizeof(uint4) - 1) / sizeof(uint4) * sizeof(uint4));
+  return (uint4 *)((char *)cells + -(uintptr_t)cells % sizeof(uint4));
 }
 
 inline void run_plan(const Plan &plan, const Launch *job, Weights weights = {}) {
