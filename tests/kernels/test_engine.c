@@ -142,6 +142,7 @@ static void check_every_form(Device *device, int scheme, Precision precision, bo
   assert_contains(seen, "large_patches");
   assert_contains(seen, "handed_pipeline");
   if (!roomy) return;
+  if (scheme == WAVE && precision == PRECISION_F32) assert_contains(seen, "lean_pipeline");
   assert_contains(seen, " narrow_pipeline");
   if (scheme != JACOBI) assert_contains(seen, " uniform_pipeline");
   if (scheme == HEAT && precision == PRECISION_F64) assert_contains(seen, "wide_pipeline");

@@ -67,6 +67,8 @@ template <class Rule> Plan cheapest_plan(const Launch *job, bool may_stay) {
   if constexpr (SINGLE && Rule::FIELDS == 2)
     chooser.try_pipeline<typename All::PackedNarrow>(FUNCTION(packed_narrow_pipeline<Rule>));
   chooser.try_pipeline<typename All::Narrow>(FUNCTION(narrow_pipeline<Rule>));
+  if constexpr (SINGLE && Rule::FIELDS == 2)
+    chooser.try_pipeline<typename All::Lean>(FUNCTION(lean_pipeline<Rule>));
   chooser.try_pipeline<typename All::Handed>(FUNCTION(handed_pipeline<Rule>));
   if constexpr (!SINGLE && Rule::EDGE == Edge::mirror) // A zero edge would make it spill.
     chooser.try_pipeline<typename All::Wide>(FUNCTION(wide_pipeline<Rule>));

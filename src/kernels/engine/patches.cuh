@@ -12,12 +12,13 @@
 #include "kernels/engine/stencil.cuh"
 
 template <class Scheme, int LANE_CELLS, int BAND_LANES, int BAND_ROWS, int BAND_COUNT,
-          int LOOP_STEPS>
+          int LOOP_STEPS, bool ROW_ORDER = false>
 struct Patches {
   using Rule = Scheme;
   static constexpr int CELLS = LANE_CELLS, LANES = BAND_LANES, ROWS = BAND_ROWS, BANDS = BAND_COUNT;
   static constexpr int THREADS = LANES * BANDS, WIDTH = CELLS * LANES, HEIGHT = ROWS * BANDS;
   static constexpr int UNROLLED = LOOP_STEPS;
+  static constexpr bool LOADS_BY_ROWS = ROW_ORDER; // Else by columns, where they are not packs.
 
   // Every band's first and last row, twice, so that one barrier a step is enough.
   struct Borders {
@@ -41,6 +42,11 @@ template <class Shape> class Patch {
   // Then a lane's cells of a row are one access, and lie all inside the tile or all outside it.
   bool aligned = CELLS == PACK && pass.size.width % PACK == 0 && halo % PACK == 0;
 
+  __device__ bool exists(int x, int r) const {
+    return has_value<Rule::EDGE>(top + r, pass.size.height) &&
+           has_value<Rule::EDGE>(left + x, pass.size.width);
+  }
+
   __device__ void load(Row (&rows)[ROWS], const real *field) const {
     int w = pass.size.width, h = pass.size.height;
     if (aligned && left >= 0 && left < w) {
@@ -51,13 +57,21 @@ template <class Shape> class Patch {
       }
       return;
     }
-#pragma unroll
-    for (int x = 0; x < CELLS; x++) {
-      const real *column = field + mirrored(left + x, w);
+    if constexpr (Shape::LOADS_BY_ROWS) {
 #pragma unroll
       for (int r = 0; r < ROWS; r++) {
-        bool exists = has_value<Rule::EDGE>(top + r, h) && has_value<Rule::EDGE>(left + x, w);
-        rows[r].at[x] = exists ? *below(column, mirrored(top + r, h), w) : 0;
+        const real *row = field + at(0, mirrored(top + r, h), w);
+#pragma unroll
+        for (int x = 0; x < CELLS; x++)
+          rows[r].at[x] = exists(x, r) ? row[mirrored(left + x, w)] : 0;
+      }
+    } else {
+#pragma unroll
+      for (int x = 0; x < CELLS; x++) {
+        const real *column = field + mirrored(left + x, w);
+#pragma unroll
+        for (int r = 0; r < ROWS; r++)
+          rows[r].at[x] = exists(x, r) ? *below(column, mirrored(top + r, h), w) : 0;
       }
     }
   }
