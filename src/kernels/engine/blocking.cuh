@@ -43,7 +43,7 @@ template <class Rule> Plan weighted_plan(const Launch *job) {
 }
 
 // A card that drives a display must be free to put blocks aside, and one before Hopper would need
-// fences. Doubles gain nothing.
+// fences. Doubles gain too little.
 template <class Rule> void try_all_resident(Chooser &chooser, const DeviceProps *card) {
   using All = Shapes<Rule>;
   if (!card->starts_blocks_together || card->watchdog || card->architecture < 90) return;
