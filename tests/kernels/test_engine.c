@@ -25,13 +25,15 @@ static void check_plan_covers(const Machine *machine, const Settings *settings) 
   assert_non_null(plan.function);
   MUST(check_plan(&machine->props, &plan, &(KernelAttributes){.max_threads_per_block = 1024},
                   &error));
-  Extent tiles = {ceil_div(size.width, plan.tile.width), ceil_div(size.height, plan.tile.height)};
+  int borders = 2 * plan.swapped_halo; // The outer tiles of resident patches take these too.
+  Extent tiles = {ceil_div(size.width - borders, plan.tile.width),
+                  ceil_div(size.height - borders, plan.tile.height)};
   if (plan.period) { // The last block has the last cell, and each has a multiprocessor.
     int64_t last = place_in_line(plan.tile, plan.period, size.width - 1, size.height - 1);
     tiles = (Extent){(int)(last / plan.tile.height) + 1, 1};
     assert_true(plan.period >= size.height && tiles.width <= machine->props.processors);
   }
-  assert_true(plan.swapped_halo || extent_equal(plan.grid, tiles));
+  assert_true(extent_equal(plan.grid, tiles));
   assert_true(plan.steps_per_pass >= 1 && plan.overlap >= 1);
   if (size.width < 8191 || size.height < 8191) return;
   assert_true(plan.overlap < 2);

@@ -218,12 +218,15 @@ static void every_variant_can_be_inspected_at_an_odd_size(void **state) {
   }
 }
 
+static void a_header_outside_the_kernels_loses_its_folders_too(void **state) {
+  assert_string_equal(short_path("/home/me/src/kernelglass/src/base/basics.h"), "base/basics.h");
+}
+
 // One block alone must not wait for its neighbours.
 static void resident_patches_are_counted_and_inspected(void **state) {
   Extent size = {1023, 1020};
   Model model = in_f32("heat", "tuned", size, (Extent){32, 8});
   assert_true(model.plan.swapped_halo && model.costs.known);
-  assert_string_equal(short_path("/home/me/src/kernelglass/src/base/basics.h"), "base/basics.h");
   double updates = model.plan.overlap * (double)extent_area(size) * model.plan.steps_per_pass;
   assert_near(model.costs.counts.flops32 / updates, 6.25, 0.25); // Two sums and two fused ones.
   for (int i = 0; i < 1020; i += 113) {
@@ -431,6 +434,7 @@ int main(void) {
       cmocka_unit_test(no_one_cause_is_blamed_where_several_share_the_time),
       cmocka_unit_test(collatz_is_limited_by_divergence),
       cmocka_unit_test(every_variant_can_be_inspected_at_an_odd_size),
+      cmocka_unit_test(a_header_outside_the_kernels_loses_its_folders_too),
       cmocka_unit_test(resident_patches_are_counted_and_inspected),
       cmocka_unit_test(registers_are_at_hand),
       cmocka_unit_test(a_p100_has_two_schedulers),

@@ -121,6 +121,7 @@ static void every_variant_is_bit_for_bit(void **state) {
 }
 
 // These take the pipeline, whose strips alone would be given to patches.
+// On Hopper, the smaller size takes resident patches instead for heat and Jacobi in f32.
 static void large_fields_are_bit_for_bit(void **state) {
   const Rig *rig = *state;
   if (rig->alone->props.kind != DEVICE_CUDA) skip();

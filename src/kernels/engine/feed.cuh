@@ -135,7 +135,7 @@ protected:
            (ROWS == BATCH ? row : row % BATCH - (row >= BATCH));
   }
 
-  // Cell by cell, unless PACKED, which suits a row of any alignment and mostly costs no more.
+  // Cell by cell suits a row of any alignment, and in most forms costs no more than packs.
   // Only a handed supply returns a part, for `deliver`.
   __device__ Part fetch(int batch) const {
     Part part = {};

@@ -22,7 +22,7 @@ struct Resident {
     alignas(Pack) real sides[2][HEIGHT][HALO], ends[2][HALO][WIDTH];
   };
 
-  // Of the pack with some number in an inbox, in bytes. Each is negative if there is no such place.
+  // Of the pack with some number in an inbox, in bytes. `to` and `into` are -1 for none.
   struct alignas(8) Route {
     int to;           // In the mail of the neighbour that this block sends it to.
     short from, into; // In this block's frames, as it leaves and as it arrives.
